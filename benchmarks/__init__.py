@@ -1,0 +1,1 @@
+"""Measures dejalu beside its peers. Run `python -m benchmarks --help`."""

@@ -1,0 +1,1 @@
+"""PAN corpus files and measures."""

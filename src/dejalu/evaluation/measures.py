@@ -1,0 +1,112 @@
+"""PAN's measures of text alignment.
+
+Potthast, Stein, Barrón-Cedeño and Rosso, "An Evaluation Framework for Plagiarism Detection", 2010.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+
+class Annotation(NamedTuple):
+    """A case or a detection: a span of a document and a span of its source, in code points."""
+
+    document: str
+    start: int
+    end: int
+    source: str
+    source_start: int
+    source_end: int
+
+    @property
+    def pair(self) -> tuple[str, str]:
+        return self.document, self.source
+
+
+@dataclass(frozen=True)
+class Scores:
+    precision: float
+    recall: float
+    granularity: float
+
+    @property
+    def plagdet(self) -> float:
+        if not self.precision or not self.recall:
+            return 0.0
+        f1 = 2 * self.precision * self.recall / (self.precision + self.recall)
+        return f1 / math.log2(1 + self.granularity)
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    cases: int
+    detections: int
+    macro: Scores  # every case and every detection counts the same
+    micro: Scores  # every character counts the same
+
+
+def evaluate(cases: Iterable[Annotation], detections: Iterable[Annotation]) -> Evaluation:
+    """Score detections against cases. A detection counts where it overlaps a case on both sides."""
+    truth, found = sorted(set(cases)), sorted(set(detections))
+    if not truth or not found:
+        # As in PAN's own script, finding nothing where there is nothing is perfect.
+        agreed = float(not truth and not found)
+        scores = Scores(agreed, agreed, 1.0)
+        return Evaluation(len(truth), len(found), scores, scores)
+    detected, confirmed = _overlaps(truth, found), _overlaps(found, truth)
+    granularity = fmean([len(parts) for parts in detected if parts] or [1])
+    shared = _characters([part for parts in detected for part in parts])
+    return Evaluation(
+        len(truth),
+        len(found),
+        macro=Scores(_mean_share(found, confirmed), _mean_share(truth, detected), granularity),
+        micro=Scores(
+            shared / max(_characters(found), 1), shared / max(_characters(truth), 1), granularity
+        ),
+    )
+
+
+def _overlaps(wholes: Sequence[Annotation], others: Sequence[Annotation]) -> list[list[Annotation]]:
+    """For each of `wholes`, its intersections with `others`."""
+    by_pair = defaultdict(list)
+    for other in others:
+        by_pair[other.pair].append(other)
+    return [
+        [part for other in by_pair[whole.pair] if (part := _intersection(whole, other))]
+        for whole in wholes
+    ]
+
+
+def _intersection(a: Annotation, b: Annotation) -> Annotation | None:
+    start, end = max(a.start, b.start), min(a.end, b.end)
+    source_start, source_end = max(a.source_start, b.source_start), min(a.source_end, b.source_end)
+    if start >= end or source_start >= source_end:
+        return None
+    return Annotation(a.document, start, end, a.source, source_start, source_end)
+
+
+def _mean_share(wholes: Sequence[Annotation], overlaps: Sequence[Sequence[Annotation]]) -> float:
+    return fmean(
+        _characters(parts) / _characters([whole]) if parts else 0.0
+        for whole, parts in zip(wholes, overlaps, strict=True)
+    )
+
+
+def _characters(annotations: Sequence[Annotation]) -> int:
+    """The number of distinct characters that the annotations cover, on both sides."""
+    return _distinct((a.document, a.start, a.end) for a in annotations) + _distinct(
+        (a.source, a.source_start, a.source_end) for a in annotations
+    )
+
+
+def _distinct(spans: Iterable[tuple[str, int, int]]) -> int:
+    total, current, reached = 0, None, 0
+    for name, start, end in sorted(spans):
+        if name != current:
+            current, reached = name, 0
+        total += max(0, end - max(start, reached))
+        reached = max(reached, end)
+    return total

@@ -1,0 +1,89 @@
+"""The files of PAN's text alignment task: the list of pairs, and one XML file for each pair."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from xml.sax.saxutils import quoteattr
+
+from lxml import etree
+
+from dejalu.errors import DejaluError
+from dejalu.evaluation.measures import Annotation
+from dejalu.reading.plain import decode
+
+Pair = tuple[str, str]
+
+CASE = "plagiarism"
+DETECTION = "detected-plagiarism"
+
+
+@dataclass(frozen=True)
+class PairFile:
+    """One XML file: the folder it is in, its name without `.xml`, and what it marks."""
+
+    folder: str
+    name: str
+    annotations: list[Annotation]
+
+
+def pair_name(pair: Pair) -> str:
+    """The name of a pair's XML file, without `.xml`."""
+    return "-".join(PurePosixPath(name).stem for name in pair)
+
+
+def read_pairs(path: Path) -> list[Pair]:
+    """Read lines of a suspicious document's name and a source's name."""
+    pairs = []
+    for number, line in enumerate(decode(path.read_bytes()).splitlines(), 1):
+        match line.split():
+            case [document, source]:
+                pairs.append((document, source))
+            case []:
+                pass
+            case _:
+                raise DejaluError(
+                    f"{path}, line {number}: expected two file names with a space between them"
+                )
+    return list(dict.fromkeys(pairs))
+
+
+def read_pair_files(root: Path, feature: str) -> list[PairFile]:
+    """Read every XML file below `root`, keeping the features whose name ends with `feature`."""
+    return [
+        PairFile(path.parent.relative_to(root).as_posix(), path.stem, _read_xml(path, feature))
+        for path in sorted(root.rglob("*.xml"))
+    ]
+
+
+def _read_xml(path: Path, feature: str) -> list[Annotation]:
+    try:
+        document = etree.fromstring(path.read_bytes())
+        return [
+            _annotation(str(document.attrib["reference"]), dict(element.attrib))
+            for element in document.iter("feature")
+            if element.get("name", "").endswith(feature)
+        ]
+    except KeyError as error:
+        raise DejaluError(f"{path} is not PAN XML: the attribute {error} is missing") from error
+    except (etree.XMLSyntaxError, ValueError) as error:
+        raise DejaluError(f"{path} is not PAN XML: {error}") from error
+
+
+def _annotation(document: str, fields: dict[str, str]) -> Annotation:
+    start, source_start = int(fields["this_offset"]), int(fields["source_offset"])
+    end = start + int(fields["this_length"])
+    source_end = source_start + int(fields["source_length"])
+    return Annotation(document, start, end, fields["source_reference"], source_start, source_end)
+
+
+def pair_xml(document: str, annotations: Iterable[Annotation], feature: str = DETECTION) -> bytes:
+    features = "".join(
+        f'<feature name="{feature}" this_offset="{a.start}" this_length="{a.end - a.start}"'
+        f' source_reference={quoteattr(a.source)} source_offset="{a.source_start}"'
+        f' source_length="{a.source_end - a.source_start}"/>\n'
+        for a in annotations
+    )
+    return (
+        '<?xml version="1.0" encoding="utf-8"?>\n'
+        f"<document reference={quoteattr(document)}>\n{features}</document>\n"
+    ).encode()

@@ -1,0 +1,37 @@
+"""Work in batches on all cores. Batches depend on the work alone, so results do too."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import TypeVar
+
+import numba
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dejalu.progress import Progress, silent
+
+R = TypeVar("R")
+
+
+def batches(costs: ArrayLike, budget: int) -> list[slice]:
+    """Cut a list of items into runs that each cost about `budget`."""
+    spent = np.cumsum(costs, dtype=np.int64)
+    cuts = np.flatnonzero(np.diff(spent // budget)) + 1
+    return [slice(*ends) for ends in pairwise([0, *cuts.tolist(), len(spent)])]
+
+
+def run_batches(
+    work: Callable[[slice], R], parts: list[slice], stage: str, progress: Progress = silent
+) -> list[R]:
+    """Apply `work` to each batch on a pool of threads, and keep the order."""
+    pool = ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS)
+    try:
+        results = []
+        progress(stage, 0, parts[-1].stop)
+        for part, result in zip(parts, pool.map(work, parts), strict=True):
+            results.append(result)
+            progress(stage, part.stop, parts[-1].stop)
+        return results
+    finally:
+        pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for the queue

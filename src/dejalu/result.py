@@ -1,0 +1,2 @@
+from typing import Literal
+Kind = Literal["verbatim", "edited", "reworded", "summarised", "translated"]

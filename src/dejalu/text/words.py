@@ -1,0 +1,254 @@
+"""Splits texts into words, with exact offsets, in one pass."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dejalu.kernels import Ints, Table, collect, kernel
+from dejalu.parallel import batches, run_batches
+from dejalu.progress import Progress, silent
+from dejalu.text.characters import (
+    ACCENT,
+    DIGIT,
+    FOLD_BITS,
+    FULL_STOP,
+    HYPHEN,
+    IDEOGRAPH,
+    INVISIBLE,
+    LEADING,
+    LOWER,
+    NEWLINE,
+    PAUSE,
+    SPACE,
+    TRAILING,
+    UNCASED,
+    UPPER,
+    characters,
+)
+from dejalu.text.rarity import SLOTS, rarities
+
+WORD = np.dtype(
+    [
+        ("start", np.int32),  # code points into its own text
+        ("end", np.int32),
+        ("form", np.uint32),  # hash of all its folded letters
+        ("stem", np.uint32),  # hash of the first STEM_LETTERS of them
+        ("rarity", np.uint8),
+        ("key", np.bool_),  # whether fingerprints use it
+        ("mass", np.uint8),  # FULL_MASS for a word, less for a character that stands in for one
+        ("gap", np.uint8),  # what comes between it and the word before
+    ],
+    align=True,
+)
+
+STEM_LETTERS = 5
+_KEY_RARITY = 11
+# After this many common words in a row the next is a key anyway, so that no text goes unindexed.
+_LONGEST_KEYLESS_RUN = 5
+FULL_MASS = 10
+_IDEOGRAPH_MASS = 6
+_SYLLABLE_MASS = 4
+
+# Gaps, by the evidence that they give of a sentence's end.
+PLAIN = 0
+BEFORE_CAPITAL = 1
+CLAUSE = 2
+CLAUSE_BEFORE_CAPITAL = 3
+STOP_BEFORE_LOWER = 4
+ABBREVIATION = 5
+LINE = 6
+SENTENCE = 7
+PARAGRAPH = 8
+EDGE = 9  # the start of a text, and so the end of the one before
+GAPS = 10
+
+_HASH_SEED = 0x2545F4914F6CDD1D
+_HASH_FACTOR = 0x5851F42D4C957F2D
+_BATCH_CHARACTERS = 500_000
+
+
+@dataclass(frozen=True)
+class Words:
+    """The words of many texts, end to end. Text `i` owns `table[bounds[i]:bounds[i + 1]]`.
+
+    One more row follows the last word, so that the gap after any word can be read.
+    """
+
+    table: Table
+    bounds: Ints
+
+    def owners(self, positions: Ints) -> Ints:
+        """The text that each position lies in."""
+        return np.searchsorted(self.bounds, positions, side="right") - 1
+
+
+def split_words(texts: Sequence[str], progress: Progress = silent) -> Words:
+    tables = (*characters(), rarities())
+
+    def split(batch: slice) -> tuple[Table, Ints]:
+        # Lone surrogates can come from a caller's strings; they count as symbols.
+        joined = "".join(texts[batch]).encode("utf-32-le", "surrogatepass")
+        points = np.frombuffer(joined, np.uint32)
+        ends = np.cumsum(lengths[batch])
+        counts = np.empty(len(ends), np.int64)
+        return collect(WORD, len(points) // 4, _split, points, ends, *tables, counts), counts
+
+    lengths = np.array([len(text) for text in texts], np.int64)
+    parts = run_batches(split, batches(lengths, _BATCH_CHARACTERS), "Finding words", progress)
+    closing = np.zeros(1, WORD)
+    closing["gap"] = EDGE
+    # As bytes, because NumPy copies structured rows field by field.
+    table = np.concatenate([*(rows.view(np.uint8) for rows, _ in parts), closing.view(np.uint8)])
+    counts = np.concatenate([[0], *(counts for _, counts in parts)])
+    return Words(table.view(WORD), np.cumsum(counts))
+
+
+@kernel
+def widen(words: Table, start: int, end: int, reach: int) -> tuple[int, int]:
+    """Add up to `reach` words at each end of a span, without leaving its text."""
+    low, high = start, end
+    while low > start - reach and words[low].gap != EDGE:
+        low -= 1
+    while high < end + reach and words[high].gap != EDGE:
+        high += 1
+    return low, high
+
+
+@kernel
+def mix(state: int, value: int) -> int:
+    """One step of the hash that words and fingerprints use. The high bits are the good ones."""
+    state = (state ^ value) * _HASH_FACTOR
+    return state ^ ((state >> 32) & 0xFFFFFFFF)
+
+
+@kernel
+def _gap(seen: int, newlines: int, role: int, after_initial: bool) -> int:
+    """Classify a gap from the roles seen in it, as bits, and the role of the letter after it."""
+    if newlines > 1:
+        return PARAGRAPH
+    if seen & (1 << FULL_STOP):
+        spaced = seen & ((1 << SPACE) | (1 << NEWLINE))
+        if not spaced and role in (LOWER, DIGIT):
+            return PLAIN
+        if role == LOWER:
+            return STOP_BEFORE_LOWER
+        if after_initial:
+            return ABBREVIATION
+        return PARAGRAPH if newlines else SENTENCE
+    if newlines and role in (UPPER, DIGIT):
+        return LINE
+    if seen & (1 << PAUSE):
+        return CLAUSE_BEFORE_CAPITAL if role == UPPER else CLAUSE
+    return BEFORE_CAPITAL if role == UPPER else PLAIN
+
+
+@kernel
+def _ends_line(points: Ints, roles: NDArray[np.uint8], at: int, end: int) -> bool:
+    """Whether a line ends here, with CR LF as one end."""
+    if roles[points[at]] != NEWLINE:
+        return False
+    return not (points[at] == 13 and at + 1 < end and points[at + 1] == 10)
+
+
+@kernel
+def _after_hyphen(points: Ints, roles: NDArray[np.uint8], hyphen: int, end: int) -> int:
+    """Where a word goes on after a hyphen and at most one line break, or 0 if it does not.
+
+    "well-known" is one word, so it does not matter whether a hyphen at a line's end is real.
+    """
+    at = hyphen + 1
+    newlines = 0
+    while at < end and roles[points[at]] in (SPACE, NEWLINE, INVISIBLE):
+        newlines += _ends_line(points, roles, at, end)
+        at += 1
+    if at == end or not LOWER <= roles[points[at]] <= UNCASED:
+        return 0
+    return at if at == hyphen + 1 or newlines == 1 else 0
+
+
+@kernel
+def _split(
+    points: Ints,
+    ends: Ints,
+    roles: NDArray[np.uint8],
+    folds: Ints,
+    rarity: NDArray[np.uint8],
+    counts: Ints,
+    words: Table,
+) -> int:
+    count = 0
+    origin = 0
+    for text in range(len(ends)):
+        at, end, first = origin, ends[text], count
+        keyless = 0
+        after_initial = False
+        while True:
+            seen = newlines = 0
+            role = 0
+            while at < end:
+                role = roles[points[at]]
+                if role >= LOWER:
+                    break
+                seen |= 1 << role
+                newlines += _ends_line(points, roles, at, end)
+                at += 1
+            if at == end:
+                break
+
+            gap = EDGE if count == first else _gap(seen, newlines, role, after_initial)
+            start = stop = at
+            opening = previous = role
+            form = stem = _HASH_SEED
+            letters = 0
+            while at < end:
+                point = points[at]
+                role = roles[point]
+                if role < LOWER:
+                    if role == ACCENT:
+                        stop = at + 1
+                    elif role == HYPHEN and previous <= UNCASED:
+                        resume = _after_hyphen(points, roles, at, end)
+                        if not resume:
+                            break
+                        at = resume - 1
+                    elif role != INVISIBLE:
+                        break
+                    at += 1
+                    continue
+                if at > start and (role >= IDEOGRAPH or opening >= IDEOGRAPH):
+                    attached = role == TRAILING or (previous == LEADING and role > IDEOGRAPH)
+                    if not attached:
+                        break
+                folded = folds[point] or np.int64(point)
+                while folded:
+                    form = (form ^ (folded & ((1 << FOLD_BITS) - 1))) * _HASH_FACTOR
+                    folded >>= FOLD_BITS
+                    letters += 1
+                    if letters <= STEM_LETTERS:
+                        stem = form
+                previous = role
+                at += 1
+                stop = at
+            at = stop
+
+            stem = mix(stem, 0) & 0xFFFFFFFF
+            bits = rarity[stem & (SLOTS - 1)]
+            mass, key_rarity = FULL_MASS, _KEY_RARITY
+            if opening == IDEOGRAPH:
+                mass, key_rarity = _IDEOGRAPH_MASS, _KEY_RARITY - 1
+            elif opening > IDEOGRAPH:
+                mass, key_rarity = _SYLLABLE_MASS, _KEY_RARITY - 2
+            key = bits >= key_rarity or keyless == _LONGEST_KEYLESS_RUN
+            keyless = 0 if key else keyless + 1
+            after_initial = opening == UPPER and letters <= 2
+            if count < len(words):
+                word = words[count]
+                word.start, word.end = start - origin, stop - origin
+                word.form, word.stem = mix(form, 0) & 0xFFFFFFFF, stem
+                word.rarity, word.key, word.mass, word.gap = bits, key, mass, gap
+            count += 1
+        counts[text] = count - first
+        origin = end
+    return count

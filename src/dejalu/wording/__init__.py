@@ -1,0 +1,1 @@
+"""Finds passages that share wording: index, candidates, alignment."""

@@ -1,0 +1,49 @@
+"""The fitted weights that alignment uses. `python -m training` refits them."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from dejalu.kernels import Floats
+
+MODEL_PATH = Path(__file__).parent / "data" / "model.json"
+
+
+class Classifier(NamedTuple):
+    """A network with one hidden layer, from a box's measures to the probability that it is reuse."""
+
+    hidden: Floats
+    hidden_bias: Floats
+    output: Floats
+    output_bias: Floats
+
+    def probability(self, measures: Floats) -> Floats:
+        # einsum, because BLAS rounds a row differently according to the rows beside it.
+        hidden = np.maximum(np.einsum("bm,mh->bh", measures, self.hidden) + self.hidden_bias, 0)
+        log_odds = np.einsum("bh,h->b", hidden, self.output) + self.output_bias
+        return np.reciprocal(1 + np.exp(-np.clip(log_odds, -30, 30)))
+
+
+@dataclass(frozen=True)
+class Model:
+    passage_ends: Floats
+    summary_ends: Floats
+    summarised_ends: Floats  # of the section of the source that a summary stands for
+    passage: Classifier
+    summary: Classifier
+
+
+@cache
+def shipped_model() -> Model:
+    stored = json.loads(MODEL_PATH.read_text(encoding="utf-8"))
+    return Model(
+        **{name: np.array(weights) for name, weights in stored["ends"].items()},
+        **{
+            name: Classifier(**{part: np.array(weights) for part, weights in parts.items()})
+            for name, parts in stored["classifiers"].items()
+        },
+    )

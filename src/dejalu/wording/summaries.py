@@ -1,0 +1,59 @@
+"""Finds passages that draw their words from a much longer stretch of the source."""
+
+import numpy as np
+
+from dejalu.kernels import Floats, Table
+from dejalu.wording import evidence
+from dejalu.wording.boxes import (
+    cluster,
+    covered,
+    flipped,
+    in_order,
+    lengths,
+    source_lengths,
+    where,
+    without_overlaps,
+)
+from dejalu.wording.ends import Reach, fit_in_turn
+from dejalu.wording.model import Model
+
+_SUMMARY = ("summary_ends", Reach(own=80, other=200))
+FITTING = (_SUMMARY, ("summarised_ends", Reach(own=700, other=0)), _SUMMARY)
+_SEED_GAP = 30
+_SOURCE_SEED_GAP = 350
+_LEAST_SEED_WEIGHT = 75
+_PIECE = 300
+_LEAST_RATIO = 2
+_SHORTEST_SUMMARY = 30
+_ACCEPTED = 0.5
+
+
+def summary_cores(seeds: Table, passages: Table) -> Table:
+    cores = cluster(seeds, _SEED_GAP, _SOURCE_SEED_GAP, _PIECE)
+    spread = source_lengths(cores) >= 1.5 * lengths(cores)
+    return where(cores, spread & (cores["weight"] >= _LEAST_SEED_WEIGHT))
+
+
+def propose_summaries(
+    words: Table, seeds: Table, runs: Table, passages: Table, model: Model
+) -> tuple[Table, Floats]:
+    """Boxes that may be summaries, with their measures."""
+    boxes = fit_in_turn(words, summary_cores(seeds, passages), model, FITTING)
+    size = lengths(boxes)
+    boxes = where(boxes, (size >= _SHORTEST_SUMMARY) & (source_lengths(boxes) >= _LEAST_RATIO * size))
+    # A summary must explain more than the passages already found in it do.
+    rivals = [
+        passages,
+        where(passages, lengths(passages) >= 45),
+        where(runs, runs["weight"] >= 20),
+    ]
+    explained = [covered(boxes, rival) / lengths(boxes) for rival in rivals]
+    return boxes, np.column_stack([evidence.measure(words, boxes), *explained])
+
+
+def find_summaries(words: Table, seeds: Table, runs: Table, passages: Table, model: Model) -> Table:
+    """The accepted summaries, in order. Their weight is the probability that they are one."""
+    boxes, measures = propose_summaries(words, seeds, runs, passages, model)
+    boxes["weight"] = model.summary.probability(measures)
+    boxes = where(boxes, boxes["weight"] >= _ACCEPTED)
+    return without_overlaps(boxes, boxes["weight"])

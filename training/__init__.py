@@ -1,0 +1,1 @@
+"""Rebuilds every table and weight that ships with dejalu."""

@@ -1,0 +1,118 @@
+"""Fits the alignment model, stage by stage, each on the output of those before it."""
+
+import json
+import warnings
+from dataclasses import fields, replace
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+
+from benchmarks.corpora import Corpus
+from dejalu.kernels import Floats, Mask, Table
+from dejalu.wording import evidence, passages, summaries
+from dejalu.wording.boxes import covered, flipped, lengths, where
+from dejalu.wording.ends import WEIGHTS, Turn, fit_ends
+from dejalu.wording.model import MODEL_PATH, Classifier, Model, shipped_model
+from training import ends
+from training.examples import SAME_TOPIC, Examples
+
+_NETWORKS = 4
+_HIDDEN = 12
+
+
+def fit_model(corpus: Corpus) -> Model:
+    examples = Examples.of(corpus)
+    blank = np.zeros(WEIGHTS)
+    unfitted = Classifier(blank, blank, blank, blank)
+    model = Model(blank, blank, blank, unfitted, unfitted)
+
+    cores = passages.passage_cores(examples.seeds)
+    model = _fit_ends(examples, cores, model, passages.FITTING, summarised=False, penalty=30)
+    model = replace(model, passage=_fit_passage_classifier(examples, model))
+
+    found = passages.find_passages(examples.words, examples.seeds, examples.runs, model)
+    cores = summaries.summary_cores(examples.seeds, found)
+    model = _fit_ends(examples, cores, model, summaries.FITTING, summarised=True, penalty=300)
+    return replace(model, summary=_fit_summary_classifier(examples, found, model))
+
+
+def _fit_ends(
+    examples: Examples,
+    cores: Table,
+    model: Model,
+    turns: tuple[Turn, ...],
+    summarised: bool,
+    penalty: float,
+) -> Model:
+    """Learn from the seed clusters, and then from the boxes that those weights lead to."""
+    rng = np.random.default_rng(0)
+    for practice in range(3):
+        walks = {name: [] for name, _ in turns}
+        boxes = cores
+        for turn, (name, reach) in enumerate(turns):
+            swapped = turn % 2
+            closest, held = examples.closest_cases(flipped(boxes) if swapped else boxes)
+            useful = (held > 0.4) & (examples.summarised[closest] == summarised)
+            useful &= rng.random(len(boxes)) < 4000 / useful.sum()
+            cases = examples.cases[closest[useful]]
+            cases = flipped(cases) if swapped else cases
+            walks[name] += ends.walks(examples.words, boxes[useful], cases, reach)
+            if practice:
+                boxes = fit_ends(examples.words, boxes, getattr(model, name), reach)
+            boxes = flipped(boxes)
+        fitted = {name: ends.fit(walks[name], getattr(model, name), penalty) for name in walks}
+        model = replace(model, **fitted)
+    return model
+
+
+def _fit_passage_classifier(examples: Examples, model: Model) -> Classifier:
+    boxes, measures = passages.propose_passages(examples.words, examples.seeds, examples.runs, model)
+    closest, held = examples.closest_cases(boxes)
+    reuse = held >= 0.5
+    # Long exact runs outside the cases are real reuse that nobody labelled.
+    unlabelled = ~reuse & (covered(boxes, where(examples.runs, examples.runs["weight"] >= 16)) >= 8)
+    in_summary = (held > 0) & examples.summarised[closest]
+    known = ~unlabelled & ~in_summary & (examples.folders[boxes["pair"]] != SAME_TOPIC)
+    known &= reuse | (held == 0)
+    return _fit_classifier(measures[known], reuse[known])
+
+
+def _fit_summary_classifier(examples: Examples, found: Table, model: Model) -> Classifier:
+    boxes, measures = summaries.propose_summaries(
+        examples.words, examples.seeds, examples.runs, found, model
+    )
+    closest, held = examples.closest_cases(boxes)
+    return _fit_classifier(measures, (held >= 0.5) & examples.summarised[closest])
+
+
+def _fit_classifier(measures: Floats, labels: Mask) -> Classifier:
+    """Average a few small networks, which together make one wider one."""
+    mean, spread = measures.mean(axis=0), measures.std(axis=0) + 1e-9
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        networks = [
+            MLPClassifier([_HIDDEN], solver="lbfgs", alpha=5, max_iter=150, random_state=seed).fit(
+                (measures - mean) / spread, labels
+            )
+            for seed in range(_NETWORKS)
+        ]
+    hidden = np.hstack([network.coefs_[0] for network in networks]) / spread[:, None]
+    parts = (
+        hidden,
+        np.hstack([network.intercepts_[0] for network in networks]) - mean @ hidden,
+        np.hstack([network.coefs_[1][:, 0] for network in networks]) / _NETWORKS,
+        np.mean([network.intercepts_[1] for network in networks]),
+    )
+    return Classifier(*(np.round(part, 4) for part in parts))
+
+
+def save(model: Model) -> None:
+    stored = {"ends": {}, "classifiers": {}}
+    for field in fields(model):
+        part = getattr(model, field.name)
+        if isinstance(part, Classifier):
+            stored["classifiers"][field.name] = {k: v.tolist() for k, v in part._asdict().items()}
+        else:
+            stored["ends"][field.name] = part.tolist()
+    MODEL_PATH.write_text(json.dumps(stored, separators=(",", ":")) + "\n", encoding="utf-8")
+    shipped_model.cache_clear()
