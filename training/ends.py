@@ -20,14 +20,14 @@ class Walk(NamedTuple):
     stop: int
 
 
-def walks(words: Table, boxes: Table, cases: Table, reach: ends.Reach) -> list[Walk]:
+def walks(words: Table, boxes: Table, cases: Table, turn: ends.Turn) -> list[Walk]:
     """The walk to each end of each box's case, on the first side."""
-    grading, stem_counts, traits = ends.scratch_for(boxes, reach)
+    grading, stem_counts, traits = ends.scratch_for(boxes, turn)
     found = []
     for box, case in zip(boxes, cases, strict=True):
-        low, high = ends.word_traits(words, box, *reach, grading, stem_counts, traits)
+        low, high = ends.word_traits(words, box, turn.reach, turn.source_reach, grading, stem_counts, traits)
         anchor = (max(box["start"], case["start"]) + min(box["end"], case["end"]) - 1) // 2
-        gaps = words["gap"][low : high + 1].astype(np.int16)
+        gaps = _joints(words, low, high)
         own = traits[: high - low]
         back = np.column_stack([own, ends.STARTS + gaps[:-1]])[anchor - low :: -1]
         forth = np.column_stack([own, ends.ENDS + gaps[1:]])[anchor - low :]
@@ -60,7 +60,7 @@ def fit(examples: list[Walk], start: Floats, penalty: float) -> Floats:
     return np.round(found.x * scale, 3)
 
 
-@numba.njit(cache=True, nogil=True)
+@numba.njit
 def _loss(steps, bounds, stops, weights):
     loss, gradient = 0.0, np.zeros_like(weights)
     odds = np.empty(np.diff(bounds).max())
@@ -86,3 +86,8 @@ def _loss(steps, bounds, stops, weights):
             for trait in range(ends.TRAITS):
                 gradient[rows[step, trait]] += beyond
     return loss, gradient
+
+
+@numba.njit
+def _joints(words, low, high):
+    return np.array([ends.joint(words, at) for at in range(low, high + 1)])

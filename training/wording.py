@@ -25,7 +25,7 @@ def fit_model(corpus: Corpus) -> Model:
     examples = Examples.of(corpus)
     blank = np.zeros(WEIGHTS)
     unfitted = Classifier(blank, blank, blank, blank)
-    model = Model(blank, blank, blank, unfitted, unfitted)
+    model = Model(blank, blank, blank, blank, unfitted, unfitted)
 
     cores = passages.passage_cores(examples.seeds)
     model = _fit_ends(examples, cores, model, passages.FITTING, summarised=False, penalty=30)
@@ -47,19 +47,22 @@ def _fit_ends(
 ) -> Model:
     """Learn from the seed clusters, and then from the boxes that those weights lead to."""
     rng = np.random.default_rng(0)
+    # Boxes far from any case teach nothing about ends.
+    closest, held = examples.closest_cases(cores)
+    cores = where(cores, (held > 0) & (examples.summarised[closest] == summarised))
     for practice in range(3):
-        walks = {name: [] for name, _ in turns}
+        walks = {turn.weights: [] for turn in turns}
         boxes = cores
-        for turn, (name, reach) in enumerate(turns):
-            swapped = turn % 2
+        for number, turn in enumerate(turns):
+            swapped = number % 2
             closest, held = examples.closest_cases(flipped(boxes) if swapped else boxes)
             useful = (held > 0.4) & (examples.summarised[closest] == summarised)
             useful &= rng.random(len(boxes)) < 4000 / useful.sum()
             cases = examples.cases[closest[useful]]
             cases = flipped(cases) if swapped else cases
-            walks[name] += ends.walks(examples.words, boxes[useful], cases, reach)
+            walks[turn.weights] += ends.walks(examples.words, boxes[useful], cases, turn)
             if practice:
-                boxes = fit_ends(examples.words, boxes, getattr(model, name), reach)
+                boxes = fit_ends(examples.words, boxes, model, turn)
             boxes = flipped(boxes)
         fitted = {name: ends.fit(walks[name], getattr(model, name), penalty) for name in walks}
         model = replace(model, **fitted)
@@ -67,7 +70,9 @@ def _fit_ends(
 
 
 def _fit_passage_classifier(examples: Examples, model: Model) -> Classifier:
-    boxes, measures = passages.propose_passages(examples.words, examples.seeds, examples.runs, model)
+    edited = passages.propose_edited(examples.words, examples.seeds, model)
+    exact = passages.propose_exact(examples.words, examples.runs)
+    boxes, measures = (np.concatenate(parts) for parts in zip(edited, exact, strict=True))
     closest, held = examples.closest_cases(boxes)
     reuse = held >= 0.5
     # Long exact runs outside the cases are real reuse that nobody labelled.

@@ -88,3 +88,9 @@ def collect(dtype: np.dtype[Any], guess: int, fill: Callable[..., int], *argumen
         rows = np.empty(count, dtype)
         fill(*arguments, rows)
     return rows[:count]
+
+
+def joined(*tables: Table) -> Table:
+    """The rows of all the tables. As bytes, because NumPy copies structured rows field by field."""
+    rows = np.concatenate([np.ascontiguousarray(table).view(np.uint8) for table in tables])
+    return rows.view(tables[0].dtype)

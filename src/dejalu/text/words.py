@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dejalu.kernels import Ints, Table, collect, kernel
+from dejalu.kernels import Ints, Table, collect, joined, kernel
 from dejalu.parallel import batches, run_batches
 from dejalu.progress import Progress, silent
 from dejalu.text.characters import (
@@ -44,6 +44,7 @@ WORD = np.dtype(
 )
 
 STEM_LETTERS = 5
+_PLURAL = ord("s")
 _KEY_RARITY = 11
 # After this many common words in a row the next is a key anyway, so that no text goes unindexed.
 _LONGEST_KEYLESS_RUN = 5
@@ -89,8 +90,8 @@ def split_words(texts: Sequence[str], progress: Progress = silent) -> Words:
 
     def split(batch: slice) -> tuple[Table, Ints]:
         # Lone surrogates can come from a caller's strings; they count as symbols.
-        joined = "".join(texts[batch]).encode("utf-32-le", "surrogatepass")
-        points = np.frombuffer(joined, np.uint32)
+        encoded = "".join(texts[batch]).encode("utf-32-le", "surrogatepass")
+        points = np.frombuffer(encoded, np.uint32)
         ends = np.cumsum(lengths[batch])
         counts = np.empty(len(ends), np.int64)
         return collect(WORD, len(points) // 4, _split, points, ends, *tables, counts), counts
@@ -99,10 +100,8 @@ def split_words(texts: Sequence[str], progress: Progress = silent) -> Words:
     parts = run_batches(split, batches(lengths, _BATCH_CHARACTERS), "Finding words", progress)
     closing = np.zeros(1, WORD)
     closing["gap"] = EDGE
-    # As bytes, because NumPy copies structured rows field by field.
-    table = np.concatenate([*(rows.view(np.uint8) for rows, _ in parts), closing.view(np.uint8)])
     counts = np.concatenate([[0], *(counts for _, counts in parts)])
-    return Words(table.view(WORD), np.cumsum(counts))
+    return Words(joined(*(rows for rows, _ in parts), closing), np.cumsum(counts))
 
 
 @kernel
@@ -118,9 +117,10 @@ def widen(words: Table, start: int, end: int, reach: int) -> tuple[int, int]:
 
 @kernel
 def mix(state: int, value: int) -> int:
-    """One step of the hash that words and fingerprints use. The high bits are the good ones."""
-    state = (state ^ value) * _HASH_FACTOR
-    return state ^ ((state >> 32) & 0xFFFFFFFF)
+    """One step of the hash that words and fingerprints use."""
+    # Unsigned, because the compiler assumes that signed products never overflow.
+    product = np.uint64(state ^ value) * np.uint64(_HASH_FACTOR)
+    return int(np.int64(product ^ (product >> np.uint64(32))))
 
 
 @kernel
@@ -200,8 +200,8 @@ def _split(
             gap = EDGE if count == first else _gap(seen, newlines, role, after_initial)
             start = stop = at
             opening = previous = role
-            form = stem = _HASH_SEED
-            letters = 0
+            form = stem = before_letter = _HASH_SEED
+            letters = letter = 0
             while at < end:
                 point = points[at]
                 role = roles[point]
@@ -223,7 +223,8 @@ def _split(
                         break
                 folded = folds[point] or np.int64(point)
                 while folded:
-                    form = (form ^ (folded & ((1 << FOLD_BITS) - 1))) * _HASH_FACTOR
+                    letter, before_letter = folded & ((1 << FOLD_BITS) - 1), form
+                    form = mix(form, letter)
                     folded >>= FOLD_BITS
                     letters += 1
                     if letters <= STEM_LETTERS:
@@ -233,7 +234,9 @@ def _split(
                 stop = at
             at = stop
 
-            stem = mix(stem, 0) & 0xFFFFFFFF
+            if letter == _PLURAL and 3 < letters <= STEM_LETTERS:  # too short to have lost it
+                stem = before_letter
+            stem &= 0xFFFFFFFF
             bits = rarity[stem & (SLOTS - 1)]
             mass, key_rarity = FULL_MASS, _KEY_RARITY
             if opening == IDEOGRAPH:
@@ -246,7 +249,7 @@ def _split(
             if count < len(words):
                 word = words[count]
                 word.start, word.end = start - origin, stop - origin
-                word.form, word.stem = mix(form, 0) & 0xFFFFFFFF, stem
+                word.form, word.stem = form & 0xFFFFFFFF, stem
                 word.rarity, word.key, word.mass, word.gap = bits, key, mass, gap
             count += 1
         counts[text] = count - first

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dejalu.kernels import Ints, Table
+from dejalu.kernels import Ints, Table, joined
 from dejalu.parallel import batches, run_batches
 from dejalu.progress import Progress, silent
 from dejalu.text.words import Words
@@ -27,7 +27,7 @@ def whole_texts(words: Words, texts: Ints, sources: Ints) -> Table:
     regions["start"], regions["end"] = words.bounds[texts], words.bounds[texts + 1]
     regions["source_start"] = words.bounds[sources]
     regions["source_end"] = words.bounds[sources + 1]
-    return regions
+    return where(regions, (lengths(regions) > 0) & (source_lengths(regions) > 0))
 
 
 def align(words: Table, regions: Table, model: Model) -> Table:
@@ -41,15 +41,18 @@ def align(words: Table, regions: Table, model: Model) -> Table:
     exact = covered(passages, runs) >= _VERBATIM_SHARE * lengths(passages)
     kinds = np.append(np.where(exact, VERBATIM, EDITED), np.full(len(summaries), SUMMARISED))
     found = np.empty(len(kinds), PASSAGE)
-    found[list(BOX.names or ())] = np.concatenate([passages, summaries])
+    found[list(BOX.names or ())] = joined(passages, summaries)
     found["kind"] = kinds
     return found.take(np.lexsort((found["start"], found["pair"])))
 
 
 def align_all(words: Words, regions: Table, model: Model, progress: Progress = silent) -> Table:
-    """`align` on all cores, for one region a pair."""
-    parts = batches(lengths(regions) + source_lengths(regions), _BATCH_WORDS)
-    found = run_batches(
-        lambda part: align(words.table, regions[part], model), parts, "Aligning", progress
-    )
-    return np.concatenate(found)
+    """`align` on all cores."""
+    firsts = np.append(np.flatnonzero(np.diff(regions["pair"], prepend=-1)), len(regions))
+    spent = np.append(0, np.cumsum(lengths(regions) + source_lengths(regions)))
+
+    def align_pairs(pairs: slice) -> Table:
+        return align(words.table, regions[firsts[pairs.start] : firsts[pairs.stop]], model)
+
+    parts = batches(np.diff(spent[firsts]), _BATCH_WORDS)
+    return joined(*run_batches(align_pairs, parts, "Aligning", progress))

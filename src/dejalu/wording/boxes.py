@@ -5,7 +5,7 @@ Positions index the words of all texts at once (see `Words`), and ends are exclu
 
 import numpy as np
 
-from dejalu.kernels import Ints, Mask, Table, kernel
+from dejalu.kernels import Floats, Ints, Mask, Table, joined, kernel
 
 BOX = np.dtype(
     [
@@ -43,7 +43,7 @@ def _sort_keys(boxes: Table, edge: str) -> Ints:
 
 def in_order(*tables: Table) -> Table:
     """The boxes of all the tables, by pair and then by start."""
-    boxes = np.concatenate(tables) if len(tables) > 1 else tables[0]
+    boxes = joined(*tables) if len(tables) > 1 else tables[0]
     return boxes.take(np.argsort(_sort_keys(boxes, "start"), kind="stable"))
 
 
@@ -134,7 +134,7 @@ def _cluster(
     return count
 
 
-def without_overlaps(boxes: Table, rank: Ints) -> Table:
+def without_overlaps(boxes: Table, rank: Floats) -> Table:
     """Give each word of a pair's first text to one box, the highest ranked; return them in order.
 
     A box that loses half its words is dropped. One that loses an end is cut back.
@@ -142,7 +142,8 @@ def without_overlaps(boxes: Table, rank: Ints) -> Table:
     ranked = boxes.take(np.lexsort((-rank, boxes["pair"])))
     if len(ranked):
         origin = ranked["start"].min()
-        _yield_overlaps(ranked, origin, np.zeros(ranked["end"].max() - origin, np.int32))
+        owners = np.zeros(ranked["end"].max() - origin, np.int32)
+        _yield_overlaps(ranked, origin, owners)
     return in_order(where(ranked, lengths(ranked) > 0))
 
 

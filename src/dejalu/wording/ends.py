@@ -5,17 +5,19 @@ score for being one of its ends. The best span is the one with the highest total
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from dejalu.kernels import Floats, Ints, Table, kernel
-from dejalu.text.words import GAPS
-from dejalu.wording.boxes import flipped
+from dejalu.text.words import EDGE, GAPS
+from dejalu.wording.boxes import flipped, where
 from dejalu.wording.grades import GRADES, LONE, Grading, grade_words, grading_for
 from dejalu.wording.model import Model
 
-# A word's score is the sum of one weight from each of four tables. They are indexed by:
+# A word's score is the sum of one weight from each of four tables. They are indexed by its grade,
+# by whether it recurs in the box, and by:
 CHANCES = 10  # how unlikely the word is to be on the other side by chance
 DENSITIES = 6  # how much of the box the other side accounts for
 BALANCES = 8  # how long the box is beside the other side
@@ -24,42 +26,50 @@ _BY_DENSITY = _BY_CHANCE + GRADES * 2 * CHANCES
 _BY_BALANCE = _BY_DENSITY + GRADES * 2 * DENSITIES
 _BY_COHESION = _BY_BALANCE + 2 * BALANCES
 STARTS = _BY_COHESION + 4 * CHANCES
-ENDS = STARTS + GAPS
-WEIGHTS = ENDS + GAPS
+JOINTS = 4 * GAPS
+ENDS = STARTS + JOINTS
+WEIGHTS = ENDS + JOINTS
 TRAITS = 4
 
 STEM_SLOTS = 1 << 15
 
 
-class Reach(NamedTuple):
-    """How many words beyond a box are looked at, on the side being fitted and on the other."""
+class Turn(NamedTuple):
+    """One fitting of one side."""
 
-    own: int
-    other: int
-
-
-# The name of the model's weights to use, and the reach.
-Turn = tuple[str, Reach]
+    weights: str  # their name in the model
+    reach: int  # how many words beyond the box are looked at
+    source_reach: int  # and how many on the other side
+    least_score: float = -math.inf  # boxes that score less are given up, which only saves time
 
 
-def fit_in_turn(words: Table, boxes: Table, model: Model, turns: tuple[Turn, ...]) -> Table:
+def fit_in_turn(words: Table, boxes: Table, model: Model, turns: Sequence[Turn]) -> Table:
     """Fit the first side against the source, then the source against the first side, and so on."""
-    for name, reach in turns:
-        boxes = flipped(fit_ends(words, boxes, getattr(model, name), reach))
+    rested = np.zeros(len(boxes), np.int64)  # turns since each box last moved
+    for number, turn in enumerate(turns):
+        repeated = number >= 2 and turn == turns[number - 2]
+        moving = rested < 2 if repeated else np.ones(len(boxes), bool)
+        fitted = boxes.copy()
+        fitted[moving] = fit_ends(words, where(boxes, moving), model, turn)
+        still = (fitted["start"] == boxes["start"]) & (fitted["end"] == boxes["end"])
+        kept = fitted["weight"] >= turn.least_score
+        boxes, rested = flipped(where(fitted, kept)), ((rested + 1) * still)[kept]
     return flipped(boxes) if len(turns) % 2 else boxes
 
 
-def fit_ends(words: Table, boxes: Table, weights: Floats, reach: Reach) -> Table:
-    """The boxes with better ends on their first side."""
+def fit_ends(words: Table, boxes: Table, model: Model, turn: Turn) -> Table:
+    """The boxes with better ends on their first side. The weight is the new span's score."""
     fitted = boxes.copy()
-    grading, stem_counts, traits = scratch_for(boxes, reach)
-    scores = np.empty(len(traits))
-    _fit_ends(words, fitted, weights, *reach, grading, stem_counts, traits, scores)
+    grading, stem_counts, traits = scratch_for(boxes, turn)
+    weights, scores = getattr(model, turn.weights), np.empty(len(traits))
+    _fit_ends(
+        words, fitted, weights, turn.reach, turn.source_reach, grading, stem_counts, traits, scores
+    )
     return fitted
 
 
-def scratch_for(boxes: Table, reach: Reach) -> tuple[Grading, Ints, Ints]:
-    grading = grading_for(boxes, max(reach))
+def scratch_for(boxes: Table, turn: Turn) -> tuple[Grading, Ints, Ints]:
+    grading = grading_for(boxes, max(turn.reach, turn.source_reach))
     traits = np.empty((len(grading.grades), TRAITS), np.int64)
     return grading, np.zeros(STEM_SLOTS, np.int32), traits
 
@@ -68,6 +78,15 @@ def scratch_for(boxes: Table, reach: Reach) -> tuple[Grading, Ints, Ints]:
 def chance_bits(length: int) -> int:
     """What a word's rarity loses by having `length` places in which to turn up."""
     return int(math.log2(length) + 0.5)
+
+
+@kernel
+def joint(words: Table, at: int) -> int:
+    """Class the gap before a word by its marks and by the words beside it: a sentence seldom
+    ends on a very common word, and a common word with a capital starts one."""
+    if words[at].gap == EDGE:
+        return EDGE
+    return int(words[at].gap + GAPS * (words[at].key + 2 * (words[at - 1].rarity <= 7)))
 
 
 @kernel
@@ -145,10 +164,12 @@ def _fit_ends(
         best, total = -math.inf, 0.0
         for at in range(anchor, low - 1, -1):
             total += scores[at - low]
-            if total + weights[STARTS + words[at].gap] > best:
-                best, box.start = total + weights[STARTS + words[at].gap], at
+            if total + weights[STARTS + joint(words, at)] > best:
+                best, box.start = total + weights[STARTS + joint(words, at)], at
+        box.weight = best - scores[anchor - low]
         best, total = -math.inf, 0.0
         for at in range(anchor, high):
             total += scores[at - low]
-            if total + weights[ENDS + words[at + 1].gap] > best:
-                best, box.end = total + weights[ENDS + words[at + 1].gap], at + 1
+            if total + weights[ENDS + joint(words, at + 1)] > best:
+                best, box.end = total + weights[ENDS + joint(words, at + 1)], at + 1
+        box.weight += best

@@ -4,16 +4,17 @@ import math
 
 import numpy as np
 
-from dejalu.kernels import Floats, Table, kernel
+from dejalu.kernels import Floats, Ints, Table, kernel
 from dejalu.text.words import (
     ABBREVIATION,
     BEFORE_CAPITAL,
     CLAUSE_BEFORE_CAPITAL,
     FULL_MASS,
     LINE,
+    widen,
 )
 from dejalu.wording.boxes import flipped
-from dejalu.wording.ends import chance_bits
+from dejalu.wording.ends import STEM_SLOTS, chance_bits
 from dejalu.wording.grades import (
     LONE,
     LONG_RUN,
@@ -28,85 +29,133 @@ from dejalu.wording.grades import (
 
 # Columns, for one side. Shares run from 0 to 1; amounts are logarithms.
 LENGTH = 0
-SHARED_KEYS = 1
-SPENT_KEYS = 2
-NEAR_KEYS = 3
-IN_SHORT_RUNS = 4
-IN_RUNS = 5
-IN_LONG_RUNS = 6
-SURPRISE = 7  # bits by which the shared words beat chance
-PHRASE_SURPRISE = 8  # the same, for those in shared phrases
-MISSING_SURPRISE = 9
-IN_ORDER = 10
-NAMES = 11  # of the surprise, how much is capitalised: any two texts on a topic share its names
-AROUND = 12  # how much the words around the box share with the other side
-WHOLE_SENTENCES = 13
-SHARED_BESIDE_RUNS = 14  # of the key words outside long runs, the share that is shared
-MEASURES = 15
+SENTENCES = 1
+WHOLE_SENTENCES = 2  # how many of its two ends are a sentence's end
+IN_SHORT_RUNS = 3
+IN_RUNS = 4
+IN_LONG_RUNS = 5
+SHARED_COMMON = 6  # of the words that are not keys, by their rarity
+SHARED_KEYS = 7
+SPENT_KEYS = 8
+NEAR_KEYS = 9
+DISTINCT_KEYS = 10
+SHARED_BESIDE_RUNS = 11  # of the key words outside long runs
+IN_ORDER = 12
+RARE_SHARED = 13
+SURPRISE = 14  # bits by which the shared key words beat chance
+PHRASE_SURPRISE = 15  # the same, for those in shared phrases
+MISSING_SURPRISE = 16
+# Any two texts on one topic share its names and terms. These four tell that apart from reuse.
+NAMES = 17  # how much of the surprise is capitalised
+UNTOPICAL_SURPRISE = 18  # the surprise, less the words that the text around the box uses anyway
+SHARED_UNTOPICAL = 19
+SHARED_AROUND = 20  # how much the words just outside the box share with the other side
+MEASURES = 21
 
-_CONTEXT = 40
+_AROUND = 40
+_TOPIC = 250
+_RARE = 15
+_LONGEST_STEP = 12
 
 
 def measure(words: Table, boxes: Table) -> Floats:
     """One row for each box: the measures of its first side, then those of its source."""
     measures = np.empty((2, len(boxes), MEASURES))
-    grading = grading_for(boxes, _CONTEXT)
-    _measure(words, boxes, grading, measures[0])
-    _measure(words, flipped(boxes), grading, measures[1])
-    return np.hstack(measures)
+    grading = grading_for(boxes, _AROUND)
+    stem_counts = np.zeros((STEM_SLOTS, 2), np.int32)
+    _measure(words, boxes, grading, stem_counts, measures[0])
+    _measure(words, flipped(boxes), grading, stem_counts, measures[1])
+    return np.hstack((measures[0], measures[1]))
 
 
 @kernel
-def _measure(words: Table, boxes: Table, grading: Grading, measures: Floats) -> None:
-    for index in range(len(boxes)):
-        box = boxes[index]
-        low, high = grade_words(words, box, _CONTEXT, 0, grading)
-        lost_bits = chance_bits(box.source_end - box.source_start)
-        mass = keys = shared = spent = near = short_runs = runs = long_runs = long_run_keys = 0
-        around = shared_around = ordered = previous = 0
-        surprise = phrase_surprise = missing = names = 0.0
-        for at in range(low, high):
-            word, grade = words[at], grading.grades[at - low]
-            if not box.start <= at < box.end:
-                around += word.key
-                shared_around += word.key and grade >= SPENT
-                continue
+def _measure_shape(words: Table, box: Table, grades: Ints, low: int, high: int, row: Floats) -> None:
+    mass = sentences = short_runs = runs = long_runs = around = shared_around = 0
+    for at in range(low, high):
+        word, grade = words[at], grades[at - low]
+        if box.start <= at < box.end:
             mass += word.mass
+            sentences += word.gap >= LINE
             short_runs += grade >= SHORT_RUN
             runs += grade >= RUN
             long_runs += grade >= LONG_RUN
-            if not word.key:
-                continue
-            keys += 1
-            spent += grade == SPENT
-            long_run_keys += grade == LONG_RUN
-            bits = max(word.rarity - lost_bits, 1) * word.mass / FULL_MASS
-            if grade < LONE:
-                missing += bits
-                continue
-            shared += 1
-            surprise += bits
-            if word.gap in (BEFORE_CAPITAL, CLAUSE_BEFORE_CAPITAL, ABBREVIATION):
-                names += bits
-            if grade >= NEAR:
-                near += 1
-                phrase_surprise += bits
-            ordered += 0 < grading.partners[at - low] - previous < 12
-            previous = grading.partners[at - low]
+        elif word.key:
+            around += 1
+            shared_around += grade >= SPENT
+    length = box.end - box.start
+    row[LENGTH] = math.log(mass / FULL_MASS)
+    row[SENTENCES] = math.log(1 + sentences)
+    row[WHOLE_SENTENCES] = (words[box.start].gap >= LINE) + (words[box.end].gap >= LINE)
+    row[IN_SHORT_RUNS] = short_runs / length
+    row[IN_RUNS] = runs / length
+    row[IN_LONG_RUNS] = long_runs / length
+    row[SHARED_AROUND] = (shared_around + 1) / (around + 10)
 
-        row, length = measures[index], box.end - box.start
-        row[LENGTH] = math.log(mass / FULL_MASS)
-        row[SHARED_KEYS] = shared / max(keys, 1)
-        row[SPENT_KEYS] = spent / max(keys, 1)
-        row[NEAR_KEYS] = near / max(keys, 1)
-        row[IN_SHORT_RUNS] = short_runs / length
-        row[IN_RUNS] = runs / length
-        row[IN_LONG_RUNS] = long_runs / length
-        row[SURPRISE] = math.log(1 + surprise)
-        row[PHRASE_SURPRISE] = math.log(1 + phrase_surprise)
-        row[MISSING_SURPRISE] = math.log(1 + missing)
-        row[IN_ORDER] = ordered / max(shared - 1, 1)
-        row[NAMES] = names / max(surprise, 1.0)
-        row[AROUND] = (shared_around + 1) / (around + 10)
-        row[WHOLE_SENTENCES] = (words[box.start].gap >= LINE) + (words[box.end].gap >= LINE)
-        row[SHARED_BESIDE_RUNS] = (shared - long_run_keys) / (keys - long_run_keys + 1)
+
+@kernel
+def _measure_vocabulary(
+    words: Table, box: Table, grading: Grading, low: int, stem_counts: Ints, row: Floats
+) -> None:
+    lost_bits = chance_bits(box.source_end - box.source_start)
+    keys = shared = spent = near = in_long_runs = ordered = rare = previous = 0
+    common = shared_common = distinct = surprise = phrase_surprise = missing = 0.0
+    names = untopical = missing_untopical = 0.0
+    for at in range(box.start, box.end):
+        word, grade = words[at], grading.grades[at - low]
+        bits = max(word.rarity - lost_bits, 0.5) * word.mass / FULL_MASS
+        if not word.key:
+            common += bits
+            shared_common += bits * (grade >= LONE)
+            continue
+        keys += 1
+        spent += grade == SPENT
+        slot = word.stem & (STEM_SLOTS - 1)
+        novelty = 1 / (1 + 2 * stem_counts[slot, 0])
+        distinct += 1 / stem_counts[slot, 1]
+        if grade < LONE:
+            missing += bits
+            missing_untopical += bits * novelty
+            continue
+        shared += 1
+        surprise += bits
+        untopical += bits * novelty
+        rare += word.rarity >= _RARE
+        in_long_runs += grade == LONG_RUN
+        if word.gap == BEFORE_CAPITAL or word.gap in (CLAUSE_BEFORE_CAPITAL, ABBREVIATION):
+            names += bits
+        if grade >= NEAR:
+            near += 1
+            phrase_surprise += bits
+        ordered += shared > 1 and 0 < grading.partners[at - low] - previous < _LONGEST_STEP
+        previous = grading.partners[at - low]
+    row[SHARED_COMMON] = shared_common / (1 + common)
+    row[SHARED_KEYS] = shared / max(keys, 1)
+    row[SPENT_KEYS] = spent / max(keys, 1)
+    row[NEAR_KEYS] = near / max(keys, 1)
+    row[DISTINCT_KEYS] = distinct / max(keys, 1)
+    row[SHARED_BESIDE_RUNS] = (shared - in_long_runs) / (keys - in_long_runs + 1)
+    row[IN_ORDER] = ordered / max(shared - 1, 1)
+    row[RARE_SHARED] = math.log(1 + rare)
+    row[SURPRISE] = math.log(1 + surprise)
+    row[PHRASE_SURPRISE] = math.log(1 + phrase_surprise)
+    row[MISSING_SURPRISE] = math.log(1 + missing)
+    row[NAMES] = names / max(surprise, 1.0)
+    row[UNTOPICAL_SURPRISE] = math.log(1 + untopical)
+    row[SHARED_UNTOPICAL] = untopical / (1 + untopical + missing_untopical)
+
+
+@kernel
+def _measure(
+    words: Table, boxes: Table, grading: Grading, stem_counts: Ints, measures: Floats
+) -> None:
+    for index in range(len(boxes)):
+        box = boxes[index]
+        low, high = grade_words(words, box, _AROUND, 0, grading)
+        _measure_shape(words, box, grading.grades, low, high, measures[index])
+        topic_low, topic_high = widen(words, box.start, box.end, _TOPIC)
+        for at in range(topic_low, topic_high):
+            stem_counts[words[at].stem & (STEM_SLOTS - 1), int(box.start <= at < box.end)] += 1
+        _measure_vocabulary(words, box, grading, low, stem_counts, measures[index])
+        for at in range(topic_low, topic_high):
+            slot = words[at].stem & (STEM_SLOTS - 1)
+            stem_counts[slot, 0] = stem_counts[slot, 1] = 0

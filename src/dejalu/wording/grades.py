@@ -36,7 +36,7 @@ class Grading(NamedTuple):
 
 def grading_for(boxes: Table, reach: int) -> Grading:
     room = 2 * reach + int(max(lengths(boxes).max(initial=1), source_lengths(boxes).max(initial=1)))
-    return Grading(*(np.empty(room * size, np.int64) for size in (1, 1, 4, 1, 1, 1)))
+    return Grading(*(np.empty(room * size, np.int32) for size in (1, 1, 4, 1, 1, 1)))
 
 
 @kernel

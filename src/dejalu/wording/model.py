@@ -30,7 +30,8 @@ class Classifier(NamedTuple):
 
 @dataclass(frozen=True)
 class Model:
-    passage_ends: Floats
+    rough_ends: Floats
+    fine_ends: Floats
     summary_ends: Floats
     summarised_ends: Floats  # of the section of the source that a summary stands for
     passage: Classifier

@@ -2,21 +2,26 @@
 
 import numpy as np
 
-from dejalu.kernels import Floats, Table
+from dejalu.kernels import Floats, Table, joined
 from dejalu.wording import evidence
-from dejalu.wording.boxes import cluster, flipped, in_order, lengths, merge, where, without_overlaps
-from dejalu.wording.ends import Reach, fit_in_turn
+from dejalu.wording.boxes import cluster, in_order, lengths, merge, where, without_overlaps
+from dejalu.wording.ends import Turn, fit_in_turn
 from dejalu.wording.model import Model
 
 SHORTEST_PASSAGE = 12
-FITTING = (("passage_ends", Reach(own=60, other=30)),) * 4
+FITTING = (
+    Turn("rough_ends", reach=60, source_reach=40, least_score=10),
+    Turn("rough_ends", reach=60, source_reach=30),
+    *[Turn("fine_ends", reach=40, source_reach=15, least_score=11)] * 4,
+)
 _SEED_GAP = 24
-_LEAST_SEED_WEIGHT = 28
+_LEAST_SEED_WEIGHT = 34
 # Longer passages are fitted in pieces and joined: in a long enough text, every word is shared.
 _PIECE = 150
-_CERTAIN_RUN = 40
+# An exact run of this many words is no accident, however common the words are.
+_CERTAIN_RUN = 30
 _ACCEPTED = 0.5
-_EDITED_GAP = 12
+_EDITED_GAP = 15
 _RUN_GAP = 3
 
 
@@ -25,28 +30,45 @@ def passage_cores(seeds: Table) -> Table:
     return where(clusters, clusters["weight"] >= _LEAST_SEED_WEIGHT)
 
 
-def propose_passages(words: Table, seeds: Table, runs: Table, model: Model) -> tuple[Table, Floats]:
-    """Boxes that may be reuse, with their measures: first fitted boxes, then exact runs."""
-    fitted = fit_in_turn(words, passage_cores(seeds), model, FITTING)
-    measures = evidence.measure(words, fitted)
+def propose_edited(words: Table, seeds: Table, model: Model) -> tuple[Table, Floats]:
+    """Boxes that may be edited copies, with their measures."""
+    boxes = fit_in_turn(words, passage_cores(seeds), model, FITTING)
+    measures = evidence.measure(words, boxes)
     # Where exact runs explain all that is shared, the words beside them are the author's own.
     only_runs = (measures[:, evidence.IN_LONG_RUNS] >= 0.5) & (
         measures[:, evidence.SHARED_BESIDE_RUNS] < 0.25
     )
-    runs = where(runs, runs["weight"] >= SHORTEST_PASSAGE)
-    return (
-        np.concatenate([where(fitted, ~only_runs), runs]),
-        np.concatenate([measures[~only_runs], evidence.measure(words, runs)]),
-    )
+    kept = ~only_runs & (np.exp(measures[:, evidence.LENGTH]) > SHORTEST_PASSAGE)
+    return where(boxes, kept), measures[kept]
+
+
+def propose_exact(words: Table, runs: Table) -> tuple[Table, Floats]:
+    """Exact runs that are long enough to report but could be stock phrases, with their measures."""
+    runs = where(runs, (runs["weight"] >= SHORTEST_PASSAGE) & (runs["weight"] < _CERTAIN_RUN))
+    return runs, evidence.measure(words, runs)
 
 
 def find_passages(words: Table, seeds: Table, runs: Table, model: Model) -> Table:
     """The accepted passages, in order. Their weight is the probability that they are reuse."""
-    boxes, measures = propose_passages(words, seeds, runs, model)
-    exact = measures[:, evidence.IN_LONG_RUNS] == 1
-    size = np.exp(measures[:, evidence.LENGTH])
-    boxes["weight"] = np.where(exact & (size >= _CERTAIN_RUN), 1, model.passage.probability(measures))
-    accepted = (boxes["weight"] >= _ACCEPTED) & (size >= SHORTEST_PASSAGE - 0.01)
-    edited = merge(in_order(where(boxes, accepted & ~exact)), _EDITED_GAP)
-    passages = merge(in_order(edited, where(boxes, accepted & exact)), _RUN_GAP)
+    edited, measures = _accepted(*propose_edited(words, seeds, model), model)
+    # Several clusters of seeds often grow into one passage. Keep the one that fits it best.
+    both_sides = measures.reshape(-1, 2, evidence.MEASURES)
+    fit = both_sides[:, :, evidence.SHARED_KEYS].prod(axis=1) * edited["weight"]
+    fit *= np.exp(measures[:, evidence.SURPRISE])
+    piece = lengths(edited) > _PIECE
+    long_passages = merge(in_order(where(edited, piece)), _EDITED_GAP)
+    rank = np.append(fit[~piece], fit.max(initial=0) + lengths(long_passages))
+    edited = merge(without_overlaps(joined(where(edited, ~piece), long_passages), rank), _EDITED_GAP)
+
+    exact, _ = _accepted(*propose_exact(words, runs), model)
+    certain = where(runs, runs["weight"] >= _CERTAIN_RUN)
+    certain["weight"] = 1
+
+    passages = merge(in_order(edited, exact, certain), _RUN_GAP)
     return without_overlaps(passages, lengths(passages) * passages["weight"] ** 4)
+
+
+def _accepted(boxes: Table, measures: Floats, model: Model) -> tuple[Table, Floats]:
+    boxes["weight"] = model.passage.probability(measures)
+    accepted = boxes["weight"] >= _ACCEPTED
+    return where(boxes, accepted), measures[accepted]

@@ -14,24 +14,28 @@ from dejalu.wording.boxes import (
     where,
     without_overlaps,
 )
-from dejalu.wording.ends import Reach, fit_in_turn
+from dejalu.wording.ends import Turn, fit_in_turn
 from dejalu.wording.model import Model
 
-_SUMMARY = ("summary_ends", Reach(own=80, other=200))
-FITTING = (_SUMMARY, ("summarised_ends", Reach(own=700, other=0)), _SUMMARY)
+_SUMMARY = Turn("summary_ends", reach=80, source_reach=200, least_score=9)
+FITTING = (_SUMMARY, Turn("summarised_ends", reach=700, source_reach=0), _SUMMARY)
 _SEED_GAP = 30
 _SOURCE_SEED_GAP = 350
-_LEAST_SEED_WEIGHT = 75
+_LEAST_SEED_WEIGHT = 110
 _PIECE = 300
 _LEAST_RATIO = 2
 _SHORTEST_SUMMARY = 30
+_LONG_PASSAGE = 45  # more than a summary takes from any one place
 _ACCEPTED = 0.5
 
 
 def summary_cores(seeds: Table, passages: Table) -> Table:
     cores = cluster(seeds, _SEED_GAP, _SOURCE_SEED_GAP, _PIECE)
     spread = source_lengths(cores) >= 1.5 * lengths(cores)
-    return where(cores, spread & (cores["weight"] >= _LEAST_SEED_WEIGHT))
+    cores = where(cores, spread & (cores["weight"] >= _LEAST_SEED_WEIGHT))
+    # A stray seed far off in the source does not turn one long passage into a summary.
+    long_passages = where(passages, lengths(passages) >= _LONG_PASSAGE)
+    return where(cores, covered(cores, long_passages) < 0.9 * lengths(cores))
 
 
 def propose_summaries(
@@ -44,7 +48,7 @@ def propose_summaries(
     # A summary must explain more than the passages already found in it do.
     rivals = [
         passages,
-        where(passages, lengths(passages) >= 45),
+        where(passages, lengths(passages) >= _LONG_PASSAGE),
         where(runs, runs["weight"] >= 20),
     ]
     explained = [covered(boxes, rival) / lengths(boxes) for rival in rivals]
