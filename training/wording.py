@@ -117,7 +117,7 @@ def save(model: Model) -> None:
         part = getattr(model, field.name)
         if isinstance(part, Classifier):
             stored["classifiers"][field.name] = {k: v.tolist() for k, v in part._asdict().items()}
-        else:
+        elif isinstance(part, np.ndarray):
             stored["ends"][field.name] = part.tolist()
     MODEL_PATH.write_text(json.dumps(stored, separators=(",", ":")) + "\n", encoding="utf-8")
     shipped_model.cache_clear()

@@ -28,7 +28,6 @@ def run_batches(
     pool = ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS)
     try:
         results = []
-        progress(stage, 0, parts[-1].stop)
         for part, result in zip(parts, pool.map(work, parts), strict=True):
             results.append(result)
             progress(stage, part.stop, parts[-1].stop)

@@ -1,2 +1,104 @@
+"""What a check found, as plain data. `docs/output.md` describes each field."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
+
+from dejalu.document import Content, Flag, Role, Skipped
+
 Kind = Literal["verbatim", "edited", "reworded", "summarised", "translated"]
+Attribution = Literal["none", "cited", "quoted", "quoted-and-cited"]
+Span = tuple[int, int]
+
+
+@dataclass(slots=True)
+class Match:
+    """One passage and one source. For text that a group shares, `group` stands for the source."""
+
+    start: int
+    end: int
+    counted: list[Span]
+    source: str | None
+    source_role: Role
+    source_start: int | None
+    source_end: int | None
+    kind: Kind
+    attribution: Attribution
+    confidence: float
+    group: int | None = None
+
+
+@dataclass(slots=True)
+class ScoreParts:
+    """The score by where the words were found. A word counts in the first part that has it."""
+
+    sources: float
+    library: float
+    groups: float
+    classmates: float
+
+
+@dataclass(slots=True)
+class Exclusion:
+    kind: str
+    start: int
+    end: int
+
+
+@dataclass(slots=True)
+class CheckedDocument:
+    id: str
+    words: int
+    own_words: int
+    counted_words: int
+    score: float | None
+    score_parts: ScoreParts | None
+    excluded: list[Exclusion]
+    flags: list[Flag]
+    matches: list[Match]
+
+
+@dataclass(slots=True)
+class Group:
+    """A passage that many submissions share."""
+
+    id: int
+    text: str
+    members: list[str]
+
+
+@dataclass(slots=True)
+class Compared:
+    """What each submission was compared with. A low score covers nothing else."""
+
+    classmates: int
+    sources: int
+    sources_given: int
+
+    def __str__(self) -> str:
+        sources = _counted(self.sources_given, "source")
+        if self.sources < self.sources_given:
+            sources = f"{self.sources} of {sources}"
+        return f"{_counted(self.classmates, 'classmate')}, {sources}; not the web"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@dataclass
+class Findings:
+    signature: str
+    compared: Compared
+    documents: list[CheckedDocument]  # by id
+    groups: list[Group]
+    skipped: list[Skipped]
+    contents: Mapping[tuple[Role, str], Content] = field(repr=False)
+
+    def text(self, id: str, role: Role = "submission") -> str:
+        """The text that a document's offsets refer to."""
+        return self.contents[role, id].text
+
+    def ranked(self) -> list[CheckedDocument]:
+        """Highest score first, after any document that could not be given one."""
+        return sorted(self.documents, key=lambda d: (d.score is not None, -(d.score or 0), d.id))

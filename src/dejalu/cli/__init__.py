@@ -1,0 +1,54 @@
+"""The command line. Each command imports the engine only when it runs."""
+
+import gc
+import os
+import sys
+import traceback
+
+from cyclopts import App, CycloptsError, Parameter
+
+from dejalu import DejaluError, __version__
+from dejalu.cli import status
+from dejalu.cli.align import align
+from dejalu.cli.check import check
+from dejalu.cli.evaluate import evaluate
+from dejalu.cli.text import text
+
+app = App(
+    name="dejalu",
+    help="Find the passages of a document that come from another one, and see the evidence.",
+    version=__version__,
+    help_format="plaintext",
+    default_parameter=Parameter(negative=()),
+    result_action="return_value",
+    suppress_keyboard_interrupt=False,
+)
+for position, command in enumerate((check, text, align, evaluate)):
+    app.command(command, sort_key=position)
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command and return its exit status."""
+    try:
+        return app(arguments, exit_on_error=False) or status.OK
+    except CycloptsError:  # already shown
+        pass
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting complains too
+    except (DejaluError, OSError) as error:
+        from dejalu.cli.console import show_error
+
+        show_error(error)
+    except KeyboardInterrupt:
+        return status.INTERRUPTED
+    except Exception:  # Python's own status for this, 1, would read as a score over the limit
+        traceback.print_exc()
+    return status.FAILED
+
+
+def main() -> None:
+    # Importing Numba makes a great many objects that live to the end. Tracing them is lost time.
+    gc.set_threshold(200_000)
+    outcome = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(outcome)

@@ -28,16 +28,15 @@ class Annotation(NamedTuple):
 
 @dataclass(frozen=True)
 class Scores:
+    plagdet: float
     precision: float
     recall: float
     granularity: float
 
-    @property
-    def plagdet(self) -> float:
-        if not self.precision or not self.recall:
-            return 0.0
-        f1 = 2 * self.precision * self.recall / (self.precision + self.recall)
-        return f1 / math.log2(1 + self.granularity)
+    @classmethod
+    def of(cls, precision: float, recall: float, granularity: float) -> "Scores":
+        f1 = 2 * precision * recall / (precision + recall) if precision and recall else 0.0
+        return cls(f1 / math.log2(1 + granularity), precision, recall, granularity)
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ def evaluate(cases: Iterable[Annotation], detections: Iterable[Annotation]) -> E
     if not truth or not found:
         # As in PAN's own script, finding nothing where there is nothing is perfect.
         agreed = float(not truth and not found)
-        scores = Scores(agreed, agreed, 1.0)
+        scores = Scores.of(agreed, agreed, 1.0)
         return Evaluation(len(truth), len(found), scores, scores)
     detected, confirmed = _overlaps(truth, found), _overlaps(found, truth)
     granularity = fmean([len(parts) for parts in detected if parts] or [1])
@@ -62,8 +61,8 @@ def evaluate(cases: Iterable[Annotation], detections: Iterable[Annotation]) -> E
     return Evaluation(
         len(truth),
         len(found),
-        macro=Scores(_mean_share(found, confirmed), _mean_share(truth, detected), granularity),
-        micro=Scores(
+        macro=Scores.of(_mean_share(found, confirmed), _mean_share(truth, detected), granularity),
+        micro=Scores.of(
             shared / max(_characters(found), 1), shared / max(_characters(truth), 1), granularity
         ),
     )

@@ -1,0 +1,1 @@
+"""Turns files into documents: one module for each format."""

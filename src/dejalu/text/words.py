@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dejalu.kernels import Ints, Table, collect, joined, kernel
+from dejalu.kernels import Floats, Ints, Mask, Table, collect, joined, kernel
 from dejalu.parallel import batches, run_batches
 from dejalu.progress import Progress, silent
 from dejalu.text.characters import (
@@ -83,6 +83,19 @@ class Words:
     def owners(self, positions: Ints) -> Ints:
         """The text that each position lies in."""
         return np.searchsorted(self.bounds, positions, side="right") - 1
+
+    def whole_words(self) -> Floats:
+        """The length of each text, where a character that stands in for a word counts for less."""
+        masses = np.add.reduceat(self.table["mass"], self.bounds, dtype=np.int64)[:-1]
+        return np.where(np.diff(self.bounds) > 0, masses / FULL_MASS, 0)
+
+    def only(self, kept: Mask) -> "Words":
+        """The words of some of the texts."""
+        if kept.all():
+            return self
+        counts = np.diff(self.bounds)
+        table = self.table.compress(np.append(np.repeat(kept, counts), True))
+        return Words(table, np.append(0, np.cumsum(counts[kept])))
 
 
 def split_words(texts: Sequence[str], progress: Progress = silent) -> Words:

@@ -14,6 +14,7 @@ from dejalu.wording.summaries import find_summaries
 
 PASSAGE = np.dtype([*BOX.descr, ("kind", np.int64)])
 VERBATIM, EDITED, SUMMARISED = range(3)
+SUMMARISED_THERE = 3  # a summary, seen from the side that it sums up
 
 # Allows for a page number or a slip of the reader in a long copy.
 _VERBATIM_SHARE = 0.97

@@ -9,7 +9,7 @@ from dejalu.kernels import Table
 from dejalu.result import Kind
 from dejalu.text.words import Words
 
-_KINDS: tuple[Kind, ...] = ("verbatim", "edited", "summarised")
+_KINDS: tuple[Kind, ...] = ("verbatim", "edited", "summarised", "summarised")
 _PUNCTUATION = re.compile(r"[^\w\s]*")
 _MOST_MARKS = 4
 

@@ -1,6 +1,7 @@
 """The fitted weights that alignment uses. `python -m training` refits them."""
 
 import json
+import zlib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -36,12 +37,15 @@ class Model:
     summarised_ends: Floats  # of the section of the source that a summary stands for
     passage: Classifier
     summary: Classifier
+    digest: str = "unsaved"  # identifies the weights in a result's signature
 
 
 @cache
 def shipped_model() -> Model:
-    stored = json.loads(MODEL_PATH.read_text(encoding="utf-8"))
+    content = MODEL_PATH.read_bytes().strip()
+    stored = json.loads(content)
     return Model(
+        digest=f"{zlib.crc32(content):08x}",
         **{name: np.array(weights) for name, weights in stored["ends"].items()},
         **{
             name: Classifier(**{part: np.array(weights) for part, weights in parts.items()})

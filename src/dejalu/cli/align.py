@@ -1,0 +1,28 @@
+"""`dejalu align`."""
+
+from pathlib import Path
+
+from dejalu.cli import status
+from dejalu.errors import DejaluError
+
+
+def align(pairs: Path, src: Path, susp: Path, out: Path, /, *, fast: bool = False) -> int:
+    """Align given pairs of documents, with the arguments and XML of the PAN competitions.
+
+    Args:
+        pairs: A file with a suspicious document's name and a source's name on each line.
+        src: The folder of sources.
+        susp: The folder of suspicious documents.
+        out: The folder to write one XML file for each pair to.
+        fast: Compare wording only. For now that is all that alignment does.
+    """
+    from dejalu.cli.console import show_error, showing_progress
+    from dejalu.evaluation.aligning import align_corpus
+
+    with showing_progress() as progress:
+        aligned, skipped = align_corpus(pairs, src, susp, out, progress)
+    for file in skipped:
+        show_error(DejaluError(f"{file.id} was not aligned: {file.reason}"))
+    if not aligned:
+        raise DejaluError("no pair could be aligned")
+    return status.INCOMPLETE if skipped else status.OK

@@ -1,0 +1,64 @@
+"""Progress and messages, on standard error."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import TextIOWrapper
+
+from rich import progress as bars
+from rich.console import Console
+
+from dejalu.progress import Progress, silent
+from dejalu.report.terminal import one_line
+
+
+def console(stderr: bool = False) -> Console:
+    stream = sys.stderr if stderr else sys.stdout
+    if isinstance(stream, TextIOWrapper):  # a name that the console cannot show is no reason to stop
+        stream.reconfigure(errors="backslashreplace")
+    # In a pipe or a log, nothing is wrapped.
+    return Console(stderr=stderr, highlight=False, width=None if stream.isatty() else 10_000)
+
+
+def show_error(error: Exception) -> None:
+    message = str(error)
+    if isinstance(error, OSError) and error.filename:
+        message = f"{error.filename}: {error.strerror}"
+    console(stderr=True).print(one_line(f"dejalu: {message}"))
+
+
+class _Notices(logging.Handler):
+    def __init__(self, screen: Console) -> None:
+        super().__init__()
+        self.screen = screen
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.screen.print(one_line(record.getMessage()))
+
+
+@contextmanager
+def showing_progress() -> Iterator[Progress]:
+    """Show the library's notices and, on a terminal, a bar for each stage."""
+    screen = console(stderr=True)
+    logger, notices = logging.getLogger("dejalu"), _Notices(screen)
+    logger.setLevel(logging.INFO)
+    logger.addHandler(notices)
+    columns = bars.TextColumn("{task.description}"), bars.BarColumn(), bars.MofNCompleteColumn()
+    display = bars.Progress(*columns, console=screen, transient=True, redirect_stdout=False)
+    tasks: dict[str, bars.TaskID] = {}
+
+    def advance(stage: str, done: int, total: int) -> None:
+        if total:
+            if stage not in tasks:
+                tasks[stage] = display.add_task(stage)
+            display.update(tasks[stage], completed=done, total=total)
+
+    try:
+        if screen.is_terminal:
+            with display:
+                yield advance
+        else:
+            yield silent
+    finally:
+        logger.removeHandler(notices)

@@ -1,0 +1,7 @@
+"""Exit statuses."""
+
+OK = 0
+OVER_THE_LIMIT = 1
+FAILED = 2
+INCOMPLETE = 3
+INTERRUPTED = 130

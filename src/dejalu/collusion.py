@@ -1,0 +1,139 @@
+"""Text that submissions share with each other: who copied whom is unknown, so all get the match."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from dejalu.kernels import Mask, Table, joined
+from dejalu.text.words import Words
+from dejalu.wording.alignment import SUMMARISED, SUMMARISED_THERE, VERBATIM
+from dejalu.wording.boxes import covered, flipped, in_order, lengths, where
+from dejalu.wording.passages import SHORTEST_PASSAGE
+
+GROUP_LIMIT = 10  # text that more submissions than this share is reported once, as a group
+
+# Ends that differ by fewer words than this are the same end.
+_SLACK = 6
+
+
+class Membership(NamedTuple):
+    """One submission's copy of a group's passage, in word positions. A group's first is its text."""
+
+    group: int
+    text: int
+    start: int
+    end: int
+    kind: int
+    confidence: float
+
+
+def on_both_sides(words: Words, passages: Table) -> Table:
+    """Join what each of two submissions found in the other, and give all of it to both."""
+    forward = passages["start"] < passages["source_start"]
+    found = joined(where(passages, forward), _mirrored(where(passages, ~forward)))
+    first, second = words.owners(found["start"]), words.owners(found["source_start"])
+    found["pair"] = np.unique(first * len(words.bounds) + second, return_inverse=True)[1]
+    ahead, back = found[: forward.sum()], found[forward.sum() :]
+
+    def is_new(boxes: Table, known: Table) -> Mask:
+        return 2 * covered(boxes, in_order(known)) < lengths(boxes)
+
+    new = is_new(back, ahead) | is_new(flipped(back), flipped(ahead))
+    found = joined(ahead, where(back, new))
+    return joined(found, _mirrored(found))
+
+
+def _mirrored(passages: Table) -> Table:
+    mirror = flipped(passages)
+    mirror["kind"][passages["kind"] == SUMMARISED] = SUMMARISED_THERE
+    mirror["kind"][passages["kind"] == SUMMARISED_THERE] = SUMMARISED
+    return mirror
+
+
+def find_groups(words: Words, shared: Table) -> tuple[Table, list[Membership]]:
+    """Gather the passages that many submissions share. Returns the passages that still say more
+    than the groups do, and the groups' members."""
+    copies = where(shared, shared["kind"] < SUMMARISED)
+    copies = copies.take(np.argsort(copies["start"], kind="stable"))
+    firsts = np.searchsorted(copies["start"], words.bounds)
+    hubs = np.flatnonzero(np.diff(firsts) >= GROUP_LIMIT).tolist()
+    if not hubs:
+        return shared, []
+    by_text = np.split(copies, firsts[1:-1])
+    # The copy that the others follow most closely speaks for the group.
+    hubs.sort(key=lambda t: -(lengths(by_text[t]) * (1 + (by_text[t]["kind"] == VERBATIM))).sum())
+
+    grouped = np.zeros(len(words.table), bool)
+    memberships: list[Membership] = []
+    for hub in hubs:
+        for start, end in _crowded_spans(by_text[hub], grouped):
+            number = memberships[-1].group + 1 if memberships else 1
+            members = _gather(words, by_text, grouped, Membership(number, hub, start, end, 0, 0))
+            if len({member.text for member in members}) > GROUP_LIMIT:
+                memberships += members
+                for member in members:
+                    grouped[member.start : member.end] = True
+
+    ungrouped = np.append(0, np.cumsum(~grouped))
+    left = np.minimum(
+        ungrouped[shared["end"]] - ungrouped[shared["start"]],
+        ungrouped[shared["source_end"]] - ungrouped[shared["source_start"]],
+    )
+    return where(shared, (left >= SHORTEST_PASSAGE) | (left == lengths(shared))), memberships
+
+
+def _crowded_spans(copies: Table, grouped: Mask) -> Iterator[tuple[int, int]]:
+    """The spans of one text that enough others share and no group has yet, the most shared first."""
+    origin, limit = int(copies["start"].min()), int(copies["end"].max())
+    starts, ends = copies["start"] - origin, copies["end"] - origin
+    size = limit - origin + 1
+    depth = np.cumsum(np.bincount(starts, minlength=size) - np.bincount(ends, minlength=size))[:-1]
+    while True:
+        depth[grouped[origin:limit]] = 0
+        deepest = int(depth.argmax())
+        if depth[deepest] < GROUP_LIMIT:
+            return
+        there = (starts <= deepest) & (deepest < ends)
+        start, end = int(np.median(starts[there])), int(np.median(ends[there]))
+        spent = start + np.flatnonzero(depth[start:end] == 0)
+        start = int(spent[spent < deepest].max(initial=start - 1)) + 1
+        end = int(spent[spent > deepest].min(initial=end))
+        depth[start:end] = 0
+        if end - start >= SHORTEST_PASSAGE:
+            yield origin + start, origin + end
+
+
+def _gather(words: Words, by_text: list[Table], grouped: Mask, hub: Membership) -> list[Membership]:
+    """Follow matches out from one copy of a passage, to every other copy of it."""
+    members = [hub]
+    spans = defaultdict(list, {hub.text: [(hub.start, hub.end)]})
+    waiting = deque(members)
+    while waiting:
+        member = waiting.popleft()
+        copies = by_text[member.text]
+        overlap = np.minimum(copies["end"], member.end) - np.maximum(copies["start"], member.start)
+        copies = where(copies, overlap >= max(SHORTEST_PASSAGE, (member.end - member.start) / 3))
+        for text, copy in zip(words.owners(copies["source_start"]).tolist(), copies, strict=True):
+            start, end = _counterpart(copy, member.start, member.end)
+            known = any(start < high and low < end for low, high in spans[text])
+            if end > start and not known and grouped[start:end].mean() < 0.5:
+                spans[text].append((start, end))
+                kind, confidence = int(copy["kind"]), float(copy["weight"])
+                members.append(Membership(hub.group, text, start, end, kind, confidence))
+                waiting.append(members[-1])
+    if len(members) > 1:
+        closest = min(members[1:], key=lambda other: (other.kind, -other.confidence))
+        members[0] = hub._replace(kind=closest.kind, confidence=closest.confidence)
+    return members
+
+
+def _counterpart(copy: np.void, start: int, end: int) -> tuple[int, int]:
+    """The part of a match's other side that answers to `start:end` on its first."""
+    scale = (copy["source_end"] - copy["source_start"]) / (copy["end"] - copy["start"])
+    slack = 0 if copy["kind"] == VERBATIM else _SLACK
+    before, after = (
+        round(cut * scale) if cut > slack else 0 for cut in (start - copy["start"], copy["end"] - end)
+    )
+    return int(copy["source_start"] + before), int(copy["source_end"] - after)

@@ -1,0 +1,33 @@
+"""The figures that every report shows in the same way."""
+
+from collections import Counter
+
+from dejalu.document import Role
+from dejalu.result import CheckedDocument, Findings, Match
+
+CAUTION = "A score is evidence to read, not a verdict."
+
+
+def percent(share: float | None) -> str:
+    """Whole points, but never 0% for something or 100% for less than everything."""
+    if share is None:
+        return "not checked"
+    if 0 < share < 0.005:
+        return "<1%"
+    return f"{min(share, 0.99):.0%}" if share < 1 else "100%"
+
+
+def origin(findings: Findings, match: Match) -> str:
+    """Where else a passage is. A classmate is never called its source."""
+    if match.group is not None:
+        return f"{len(findings.groups[match.group - 1].members) - 1} classmates"
+    labels: dict[Role, str] = {"source": "", "submission": " (classmate)"}
+    return f"{match.source}{labels[match.source_role]}"
+
+
+def main_origin(findings: Findings, document: CheckedDocument) -> str:
+    """Where most of a document's counted text was found. A source wins a tie."""
+    sizes: Counter[str] = Counter()
+    for match in sorted(document.matches, key=lambda match: match.source_role != "source"):
+        sizes[origin(findings, match)] += sum(end - start for start, end in match.counted)
+    return sizes.most_common(1)[0][0] if sizes.total() else ""

@@ -1,0 +1,26 @@
+"""The result as JSON."""
+
+import json
+from typing import Any
+
+from dejalu.result import Findings
+
+FORMAT = 1
+
+
+def render_json(findings: Findings) -> str:
+    content = {
+        "format": FORMAT,
+        "signature": findings.signature,
+        "compared": {**_fields(findings.compared), "summary": str(findings.compared)},
+        "documents": findings.documents,
+        "groups": findings.groups,
+        "skipped": findings.skipped,
+    }
+    # Escaped to ASCII, so that it reads the same in any console and holds no control codes.
+    return json.dumps(content, default=_fields) + "\n"
+
+
+def _fields(record: Any) -> dict[str, object]:
+    """Several times faster than `dataclasses.asdict`, which copies everything it meets."""
+    return {name: getattr(record, name) for name in record.__slots__}

@@ -1,0 +1,57 @@
+"""The ranked table."""
+
+import re
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from dejalu.report.figures import CAUTION, main_origin, percent
+from dejalu.result import Findings
+
+_ROWS = 50
+# Control codes other than tabs and line ends, and the marks that reorder a line.
+_UNSAFE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
+
+
+def harmless(text: str) -> str:
+    """Spell out whatever a terminal would obey rather than show."""
+    return _UNSAFE.sub(lambda code: code[0].encode("unicode_escape").decode(), text)
+
+
+def one_line(text: str) -> Text:
+    return Text(harmless(text).replace("\n", "\\n"))
+
+
+def print_table(findings: Findings, console: Console) -> None:
+    ranked = findings.ranked()
+    if not ranked:
+        return
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column("Score", justify="right", no_wrap=True)
+    table.add_column("Submission", overflow="fold")
+    table.add_column("Words", justify="right", no_wrap=True)
+    table.add_column("Passages", justify="right", no_wrap=True)
+    table.add_column("Most shared with", overflow="fold")
+    for document in ranked[:_ROWS]:
+        table.add_row(
+            Text(percent(document.score), "bold"),
+            one_line(document.id),
+            f"{document.words:,}",
+            str(len(document.matches)),
+            one_line(main_origin(findings, document)),
+        )
+    console.print(table)
+    if rest := ranked[_ROWS:]:
+        console.print(f"… and {len(rest):,} more, at {percent(rest[0].score)} or less.")
+    console.print(f"\nCompared with {findings.compared}.\n{CAUTION}")
+
+
+def print_problems(findings: Findings, console: Console) -> None:
+    for file in findings.skipped:
+        label = "Not checked" if file.role == "submission" else "Source not used"
+        console.print(Text(f"{label}:", "bold yellow"), one_line(f"{file.id}: {file.reason}"))
+    for document in findings.documents:
+        for message in dict.fromkeys(flag.message for flag in document.flags):
+            console.print(Text("Note:", "bold yellow"), one_line(f"{document.id}: {message}"))
