@@ -85,5 +85,7 @@ def with_embedded_sources(corpus: Corpus, seed: int) -> Corpus:
         for case, kind in summaries.cases.items():
             if case.pair == (document, source):
                 start, end = case.source_start + len(before), case.source_end + len(before)
-                embedded.cases[case._replace(source=name, source_start=start, source_end=end)] = kind
+                embedded.cases[case._replace(source=name, source_start=start, source_end=end)] = (
+                    kind
+                )
     return embedded

@@ -20,7 +20,9 @@ _STRETCH = 110  # sentences dealt to one pair
 Sentence = list[str]
 # Takes the source's sentences from some point on. Gives the words to plant, the kind, and how many
 # words of the source are skipped and used.
-Planter = Callable[[random.Random, Sequence[Sentence], Sequence[str]], tuple[list[str], str, int, int]]
+Planter = Callable[
+    [random.Random, Sequence[Sentence], Sequence[str]], tuple[list[str], str, int, int]
+]
 
 
 def prose(data: Path, files: Sequence[str], language: str) -> list[Sentence]:

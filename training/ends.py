@@ -25,7 +25,9 @@ def walks(words: Table, boxes: Table, cases: Table, turn: ends.Turn) -> list[Wal
     grading, stem_counts, traits = ends.scratch_for(boxes, turn)
     found = []
     for box, case in zip(boxes, cases, strict=True):
-        low, high = ends.word_traits(words, box, turn.reach, turn.source_reach, grading, stem_counts, traits)
+        low, high = ends.word_traits(
+            words, box, turn.reach, turn.source_reach, grading, stem_counts, traits
+        )
         anchor = (max(box["start"], case["start"]) + min(box["end"], case["end"]) - 1) // 2
         gaps = _joints(words, low, high)
         own = traits[: high - low]
@@ -48,7 +50,9 @@ def fit(examples: list[Walk], start: Floats, penalty: float) -> Floats:
     stops = np.array([walk.stop for walk in examples])
     # A word's weight is felt at every later step, so the search needs it on a smaller scale.
     uses = np.bincount(steps.ravel(), minlength=ends.WEIGHTS)
-    scale = 1 / np.sqrt(penalty + uses * np.where(np.arange(ends.WEIGHTS) < ends.STARTS, 0.05, 0.01))
+    scale = 1 / np.sqrt(
+        penalty + uses * np.where(np.arange(ends.WEIGHTS) < ends.STARTS, 0.05, 0.01)
+    )
     penalties = np.where(np.arange(ends.WEIGHTS) < ends.STARTS, penalty, 0.1)
 
     def objective(scaled: Floats) -> tuple[float, Floats]:

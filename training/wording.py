@@ -10,8 +10,8 @@ from sklearn.neural_network import MLPClassifier
 
 from benchmarks.corpora import Corpus
 from dejalu.kernels import Floats, Mask, Table
-from dejalu.wording import evidence, passages, summaries
-from dejalu.wording.boxes import covered, flipped, lengths, where
+from dejalu.wording import passages, summaries
+from dejalu.wording.boxes import covered, flipped, where
 from dejalu.wording.ends import WEIGHTS, Turn, fit_ends
 from dejalu.wording.model import MODEL_PATH, Classifier, Model, shipped_model
 from training import ends
@@ -27,7 +27,7 @@ def fit_model(corpus: Corpus) -> Model:
     unfitted = Classifier(blank, blank, blank, blank)
     model = Model(blank, blank, blank, blank, unfitted, unfitted)
 
-    cores = passages.passage_cores(examples.seeds)
+    cores = passages.passage_cores(examples.seeds, examples.runs)
     model = _fit_ends(examples, cores, model, passages.FITTING, summarised=False, penalty=30)
     model = replace(model, passage=_fit_passage_classifier(examples, model))
 
@@ -70,7 +70,7 @@ def _fit_ends(
 
 
 def _fit_passage_classifier(examples: Examples, model: Model) -> Classifier:
-    edited = passages.propose_edited(examples.words, examples.seeds, model)
+    edited = passages.propose_edited(examples.words, examples.seeds, examples.runs, model)
     exact = passages.propose_exact(examples.words, examples.runs)
     boxes, measures = (np.concatenate(parts) for parts in zip(edited, exact, strict=True))
     closest, held = examples.closest_cases(boxes)

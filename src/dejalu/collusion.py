@@ -134,6 +134,7 @@ def _counterpart(copy: np.void, start: int, end: int) -> tuple[int, int]:
     scale = (copy["source_end"] - copy["source_start"]) / (copy["end"] - copy["start"])
     slack = 0 if copy["kind"] == VERBATIM else _SLACK
     before, after = (
-        round(cut * scale) if cut > slack else 0 for cut in (start - copy["start"], copy["end"] - end)
+        round(cut * scale) if cut > slack else 0
+        for cut in (start - copy["start"], copy["end"] - end)
     )
     return int(copy["source_start"] + before), int(copy["source_end"] - after)

@@ -15,7 +15,9 @@ from dejalu.report.terminal import one_line
 
 def console(stderr: bool = False) -> Console:
     stream = sys.stderr if stderr else sys.stdout
-    if isinstance(stream, TextIOWrapper):  # a name that the console cannot show is no reason to stop
+    if isinstance(
+        stream, TextIOWrapper
+    ):  # a name that the console cannot show is no reason to stop
         stream.reconfigure(errors="backslashreplace")
     # In a pipe or a log, nothing is wrapped.
     return Console(stderr=stderr, highlight=False, width=None if stream.isatty() else 10_000)

@@ -45,7 +45,12 @@ def read_detections(run: Path) -> list[Annotation]:
     try:
         return [
             Annotation(
-                document["id"], m["start"], m["end"], m["source"], m["source_start"], m["source_end"]
+                document["id"],
+                m["start"],
+                m["end"],
+                m["source"],
+                m["source_start"],
+                m["source_end"],
             )
             for document in json.loads(run.read_bytes())["documents"]
             for m in document["matches"]

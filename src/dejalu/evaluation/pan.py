@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+from posixpath import basename, splitext
 from xml.sax.saxutils import quoteattr
 
 from lxml import etree
@@ -28,7 +29,7 @@ class PairFile:
 
 def pair_name(pair: Pair) -> str:
     """The name of a pair's XML file, without `.xml`."""
-    return "-".join(PurePosixPath(name).stem for name in pair)
+    return "-".join(splitext(basename(name))[0] for name in pair)
 
 
 def read_pairs(path: Path) -> list[Pair]:

@@ -37,7 +37,9 @@ def read_inputs(
     for role, inputs in roles.items():
         if isinstance(inputs, Mapping):
             files[role] = {}
-            documents += (Document(id, role, Content(text), object()) for id, text in inputs.items())
+            documents += (
+                Document(id, role, Content(text), object()) for id, text in inputs.items()
+            )
         else:
             files[role] = _find([inputs] if isinstance(inputs, str | os.PathLike) else inputs)
     _settle_roles(files["submission"], files["source"])

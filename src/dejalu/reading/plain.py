@@ -5,19 +5,26 @@ from bs4.dammit import UnicodeDammit
 from dejalu.document import Content
 from dejalu.errors import UnreadableError
 
-_SAMPLE = 8192
-_CONTROL_CODES = dict.fromkeys([*range(9), *range(14, 26), *range(28, 32), 0xFFFD])
+_SAMPLE = 2048
+_CONTROL_CODES = bytes([*range(9), *range(14, 32)])
 
 
 def decode(data: bytes) -> str:
     """The text of a file in any usual encoding, line ends unchanged, less a leading BOM."""
-    return UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup or ""
+    return _decoded(data).unicode_markup or ""
+
+
+def _decoded(data: bytes) -> UnicodeDammit:
+    # With its zero bytes, UTF-16 would pass for UTF-8.
+    return UnicodeDammit(data, user_encodings=[] if 0 in data[:2] else ["utf-8"])
 
 
 def read(data: bytes) -> Content:
-    text = decode(data)
-    sample = text[:_SAMPLE]
-    # Text from the web holds the odd control code; other data is full of them.
-    if len(sample.translate(_CONTROL_CODES)) < 0.95 * len(sample):
+    decoded = _decoded(data)
+    text = decoded.unicode_markup or ""
+    sample = text[:_SAMPLE].encode("utf-8", "replace")
+    controls = len(sample) - len(sample.translate(None, _CONTROL_CODES))
+    # Text from the web can hold many control codes, but other data is seldom valid UTF-8.
+    if controls > (0.3 if decoded.original_encoding == "utf-8" else 0.02) * len(sample):
         raise UnreadableError("it holds binary data, not text")
     return Content(text)

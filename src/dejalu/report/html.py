@@ -66,7 +66,9 @@ def _evidence(findings: Findings, document: CheckedDocument) -> Iterator[Evidenc
         return Excerpt(before, pieces, after)
 
     for number, match in enumerate(document.matches):
-        yield Evidence(match, excerpt(2 * number, 2 * number + 1), excerpt(2 * number + 1, 2 * number))
+        yield Evidence(
+            match, excerpt(2 * number, 2 * number + 1), excerpt(2 * number + 1, 2 * number)
+        )
 
 
 def _in_context(text: str, start: int, end: int) -> tuple[str, str, str]:

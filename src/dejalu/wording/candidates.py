@@ -35,7 +35,9 @@ def find_regions(words: Words, texts: range, index: Index, progress: Progress = 
 
     costs = np.maximum(np.diff(words.bounds[texts.start : texts.stop + 1]), _LEAST_COST)
     regions = joined(*run_batches(search, batches(costs, _BATCH_WORDS), "Searching", progress))
-    pairs = words.owners(regions["start"]) * len(words.bounds) + words.owners(regions["source_start"])
+    pairs = words.owners(regions["start"]) * len(words.bounds) + words.owners(
+        regions["source_start"]
+    )
     regions["pair"] = np.cumsum(np.diff(pairs, prepend=pairs[:1]) != 0)
     return regions
 
@@ -55,7 +57,10 @@ def _look_up(
     bucket = key >> index.shift
     for at in range(index.buckets[bucket], index.buckets[bucket + 1]):
         position = index.postings[at] & POSITION_MASK
-        if index.postings[at] >> POSITION_BITS != key or bounds[text] <= position < bounds[text + 1]:
+        if (
+            index.postings[at] >> POSITION_BITS != key
+            or bounds[text] <= position < bounds[text + 1]
+        ):
             continue
         if count < len(hits):
             hit = hits[count]

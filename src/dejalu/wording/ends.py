@@ -13,7 +13,15 @@ import numpy as np
 from dejalu.kernels import Floats, Ints, Table, kernel
 from dejalu.text.words import EDGE, GAPS
 from dejalu.wording.boxes import flipped, where
-from dejalu.wording.grades import GRADES, LONE, Grading, grade_words, grading_for
+from dejalu.wording.grades import (
+    GRADES,
+    LONE,
+    STEM_SLOTS,
+    Grading,
+    grade_words,
+    grading_for,
+    stem_slot,
+)
 from dejalu.wording.model import Model
 
 # A word's score is the sum of one weight from each of four tables. They are indexed by its grade,
@@ -30,8 +38,6 @@ JOINTS = 4 * GAPS
 ENDS = STARTS + JOINTS
 WEIGHTS = ENDS + JOINTS
 TRAITS = 4
-
-STEM_SLOTS = 1 << 15
 
 
 class Turn(NamedTuple):
@@ -104,7 +110,7 @@ def word_traits(
     grades, partners = grading.grades, grading.partners
     keys = shared = 0
     for at in range(box.start, box.end):
-        stem_counts[words[at].stem & (STEM_SLOTS - 1)] += 1
+        stem_counts[stem_slot(words[at])] += 1
         keys += words[at].key
         shared += words[at].key and grades[at - low] >= LONE
     share = shared / max(keys, 1)
@@ -120,7 +126,7 @@ def word_traits(
         inside = box.start <= at < box.end
         beyond = grade > 0 and not box.source_start <= partners[at - low] < box.source_end
         chance = min(max(word.rarity - lost_bits + 1, 0), CHANCES - 1)
-        recurs = stem_counts[word.stem & (STEM_SLOTS - 1)] > inside
+        recurs = stem_counts[stem_slot(word)] > inside
         rarity = min(max(word.rarity - 8, 0), CHANCES - 1)
         row = traits[at - low]
         row[0] = _BY_CHANCE + (grade * 2 + beyond) * CHANCES + chance
@@ -128,7 +134,7 @@ def word_traits(
         row[2] = _BY_BALANCE + inside * BALANCES + balance
         row[3] = _BY_COHESION + (recurs * 2 + (grade > 0)) * CHANCES + rarity
     for at in range(box.start, box.end):
-        stem_counts[words[at].stem & (STEM_SLOTS - 1)] = 0
+        stem_counts[stem_slot(words[at])] = 0
     return low, high
 
 

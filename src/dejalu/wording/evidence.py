@@ -14,7 +14,7 @@ from dejalu.text.words import (
     widen,
 )
 from dejalu.wording.boxes import flipped
-from dejalu.wording.ends import STEM_SLOTS, chance_bits
+from dejalu.wording.ends import chance_bits
 from dejalu.wording.grades import (
     LONE,
     LONG_RUN,
@@ -22,9 +22,11 @@ from dejalu.wording.grades import (
     RUN,
     SHORT_RUN,
     SPENT,
+    STEM_SLOTS,
     Grading,
     grade_words,
     grading_for,
+    stem_slot,
 )
 
 # Columns, for one side. Shares run from 0 to 1; amounts are logarithms.
@@ -69,7 +71,9 @@ def measure(words: Table, boxes: Table) -> Floats:
 
 
 @kernel
-def _measure_shape(words: Table, box: Table, grades: Ints, low: int, high: int, row: Floats) -> None:
+def _measure_shape(
+    words: Table, box: Table, grades: Ints, low: int, high: int, row: Floats
+) -> None:
     mass = sentences = short_runs = runs = long_runs = around = shared_around = 0
     for at in range(low, high):
         word, grade = words[at], grades[at - low]
@@ -109,7 +113,7 @@ def _measure_vocabulary(
             continue
         keys += 1
         spent += grade == SPENT
-        slot = word.stem & (STEM_SLOTS - 1)
+        slot = stem_slot(word)
         novelty = 1 / (1 + 2 * stem_counts[slot, 0])
         distinct += 1 / stem_counts[slot, 1]
         if grade < LONE:
@@ -154,8 +158,8 @@ def _measure(
         _measure_shape(words, box, grading.grades, low, high, measures[index])
         topic_low, topic_high = widen(words, box.start, box.end, _TOPIC)
         for at in range(topic_low, topic_high):
-            stem_counts[words[at].stem & (STEM_SLOTS - 1), int(box.start <= at < box.end)] += 1
+            stem_counts[stem_slot(words[at]), int(box.start <= at < box.end)] += 1
         _measure_vocabulary(words, box, grading, low, stem_counts, measures[index])
         for at in range(topic_low, topic_high):
-            slot = words[at].stem & (STEM_SLOTS - 1)
+            slot = stem_slot(words[at])
             stem_counts[slot, 0] = stem_counts[slot, 1] = 0

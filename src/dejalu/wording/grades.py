@@ -7,7 +7,6 @@ import numpy as np
 from dejalu.kernels import Ints, Table, kernel
 from dejalu.text.words import FULL_MASS, widen
 from dejalu.wording.boxes import lengths, source_lengths
-from dejalu.wording.seeds import table_mask
 
 ABSENT = 0
 SPENT = 1  # it is there, but other words already account for every instance
@@ -19,8 +18,9 @@ RUN = 6  # five to nine
 LONG_RUN = 7
 GRADES = 8
 
-_PLACES = 8
-_NEARBY = 4
+STEM_SLOTS = 1 << 14
+PLACES = 8
+NEARBY = 4
 
 
 class Grading(NamedTuple):
@@ -28,35 +28,84 @@ class Grading(NamedTuple):
 
     grades: Ints
     partners: Ints  # the position on the other side that each word was matched to
-    heads: Ints  # a hash table of the other side's stems: the first place of each
-    links: Ints  # the next place of the same stem
-    untaken: Ints  # by first place: where to look for a place that is still free
+    # The other side's places, counted from its start, chained by `stem_slot`.
+    heads: Ints
+    links: Ints
     taken: Ints
+    untaken: Ints  # by the head of a chain: all places before this one are taken
 
 
 def grading_for(boxes: Table, reach: int) -> Grading:
     room = 2 * reach + int(max(lengths(boxes).max(initial=1), source_lengths(boxes).max(initial=1)))
-    return Grading(*(np.empty(room * size, np.int32) for size in (1, 1, 4, 1, 1, 1)))
+    grades, partners, links, taken, untaken = np.empty((5, room), np.int32)
+    return Grading(grades, partners, np.full(STEM_SLOTS, -1, np.int32), links, taken, untaken)
 
 
 @kernel
-def _slot(words: Table, heads: Ints, mask: int, stem: int) -> int:
-    slot = stem & mask
-    while heads[slot] >= 0 and words[heads[slot]].stem != stem:
-        slot = (slot + 1) & mask
-    return slot
+def stem_slot(word: Table) -> int:
+    return int(word.stem & (STEM_SLOTS - 1))
 
 
 @kernel
-def _share_a_neighbour(
-    words: Table, at: int, low: int, high: int, place: int, other_low: int, other_high: int
-) -> bool:
-    for own in range(max(low, at - _NEARBY), min(high, at + _NEARBY + 1)):
-        if words[own].key and words[own].stem != words[at].stem:
-            for other in range(max(other_low, place - _NEARBY), min(other_high, place + _NEARBY + 1)):
-                if words[other].stem == words[own].stem:
+def _share_a_neighbour(own: Table, at: int, other: Table, place: int) -> bool:
+    for near in range(max(0, at - NEARBY), min(len(own), at + NEARBY + 1)):
+        if own[near].key and own[near].stem != own[at].stem:
+            for there in range(max(0, place - NEARBY), min(len(other), place + NEARBY + 1)):
+                if other[there].stem == own[near].stem:
                     return True
     return False
+
+
+@kernel
+def _claim_phrase(own: Table, at: int, other: Table, place: int, grading: Grading) -> None:
+    """Give a key word, and the phrase around it, the best of its first few places."""
+    best = best_before = best_after = best_place = tried = 0
+    while place >= 0 and tried < PLACES and best < LONG_RUN:
+        if other[place].stem == own[at].stem:
+            tried += 1
+            before, after, mass = 0, 1, np.int64(own[at].mass)
+            room = min(at, place)
+            while before < room and own[at - before - 1].stem == other[place - before - 1].stem:
+                before += 1
+                mass += own[at - before].mass
+            room = min(len(own) - at, len(other) - place)
+            while after < room and own[at + after].stem == other[place + after].stem:
+                mass += own[at + after].mass
+                after += 1
+            if mass >= 3 * FULL_MASS:
+                grade = SHORT_RUN + (mass >= 5 * FULL_MASS) + (mass >= 10 * FULL_MASS)
+            elif best < NEAR and _share_a_neighbour(own, at, other, place):
+                grade = NEAR
+            else:
+                grade = PHRASE if before + after > 1 else ABSENT
+            if grade > best:
+                best, best_before, best_after, best_place = grade, before, after, place
+        place = grading.links[place]
+    for step in range(-best_before, best_after):
+        if best > grading.grades[at + step]:
+            grading.grades[at + step] = best
+            grading.partners[at + step] = best_place + step
+            grading.taken[best_place + step] = True
+
+
+@kernel
+def _claim_word(own: Table, at: int, other: Table, head: int, grading: Grading) -> None:
+    """Give a word the first of its places that is free."""
+    links, taken = grading.links, grading.taken
+    place = grading.untaken[head]
+    while place >= 0 and taken[place]:
+        place = links[place]
+    grading.untaken[head] = place
+    while place >= 0 and (taken[place] or other[place].stem != own[at].stem):
+        place = links[place]
+    if place >= 0:
+        grading.grades[at], grading.partners[at], taken[place] = LONE, place, True
+        return
+    place = head
+    while place >= 0 and other[place].stem != own[at].stem:
+        place = links[place]
+    if place >= 0:
+        grading.grades[at], grading.partners[at] = SPENT, place
 
 
 @kernel
@@ -67,77 +116,38 @@ def grade_words(
 
     Returns the span that was graded.
     """
-    grades, partners, heads, links, untaken, taken = grading
+    grades, heads = grading.grades, grading.heads
     low, high = widen(words, box.start, box.end, reach)
     other_low, other_high = widen(words, box.source_start, box.source_end, source_reach)
+    own, other = words[low:high], words[other_low:other_high]
 
-    mask = table_mask(other_high - other_low)
-    for slot in range(mask + 1):
-        heads[slot] = -1
     # Chained backwards and rotated, so that places in the box itself are tried first.
-    for step in range(1, other_high - other_low + 1):
-        place = box.source_start - step
-        if place < other_low:
-            place += other_high - other_low
-        slot = _slot(words, heads, mask, words[place].stem)
-        links[place - other_low] = heads[slot]
-        heads[slot] = untaken[place - other_low] = place
-        taken[place - other_low] = False
-    for at in range(high - low):
+    for step in range(1, len(other) + 1):
+        place = box.source_start - other_low - step
+        if place < 0:
+            place += len(other)
+        grading.links[place] = heads[stem_slot(other[place])]
+        heads[stem_slot(other[place])] = grading.untaken[place] = place
+        grading.taken[place] = False
+    for at in range(len(own)):
         grades[at] = ABSENT
 
     # Words in shared phrases claim their places first.
-    for at in range(low, high):
-        if not words[at].key or grades[at - low] >= SHORT_RUN:
-            continue
-        place = heads[_slot(words, heads, mask, words[at].stem)]
-        best = best_before = best_after = best_place = 0
-        for _ in range(_PLACES):
-            if place < 0 or best == LONG_RUN:
-                break
-            before, after, mass = 0, 1, np.int64(words[at].mass)
-            room = min(at - low, place - other_low)
-            while before < room and words[at - before - 1].stem == words[place - before - 1].stem:
-                before += 1
-                mass += words[at - before].mass
-            room = min(high - at, other_high - place)
-            while after < room and words[at + after].stem == words[place + after].stem:
-                mass += words[at + after].mass
-                after += 1
-            if mass >= 3 * FULL_MASS:
-                grade = SHORT_RUN + (mass >= 5 * FULL_MASS) + (mass >= 10 * FULL_MASS)
-            elif best < NEAR and _share_a_neighbour(
-                words, at, low, high, place, other_low, other_high
-            ):
-                grade = NEAR
-            else:
-                grade = PHRASE if before + after > 1 else ABSENT
-            if grade > best:
-                best, best_before, best_after, best_place = grade, before, after, place
-            place = links[place - other_low]
-        for step in range(-best_before, best_after):
-            if best > grades[at + step - low]:
-                grades[at + step - low] = best
-                partners[at + step - low] = best_place + step
-                taken[best_place + step - other_low] = True
-
+    for at in range(len(own)):
+        head = heads[stem_slot(own[at])]
+        if (head >= 0) & own[at].key & (grades[at] < SHORT_RUN):
+            _claim_phrase(own, at, other, head, grading)
     # The rest share what is left, one to one, the box's own words first.
-    for step in range(high - low):
-        at = box.start + step
-        if at >= high:
-            at = high - 1 - step
-        if grades[at - low] != ABSENT:
-            continue
-        head = heads[_slot(words, heads, mask, words[at].stem)]
-        if head < 0:
-            continue
-        place = untaken[head - other_low]
-        while place >= 0 and taken[place - other_low]:
-            place = links[place - other_low]
-        untaken[head - other_low] = place
-        if place < 0:
-            grades[at - low], partners[at - low] = SPENT, head
-        else:
-            grades[at - low], partners[at - low] = LONE, place
-            taken[place - other_low] = True
+    for step in range(len(own)):
+        at = box.start - low + step
+        if at >= len(own):
+            at = len(own) - 1 - step
+        head = heads[stem_slot(own[at])]
+        if (head >= 0) & (grades[at] == ABSENT):
+            _claim_word(own, at, other, head, grading)
+
+    for at in range(len(own)):
+        grading.partners[at] += other_low
+    for place in range(len(other)):
+        heads[stem_slot(other[place])] = -1
     return low, high

@@ -4,7 +4,7 @@ import numpy as np
 
 from dejalu.kernels import Floats, Table, joined
 from dejalu.wording import evidence
-from dejalu.wording.boxes import cluster, in_order, lengths, merge, where, without_overlaps
+from dejalu.wording.boxes import cluster, covered, in_order, lengths, merge, where, without_overlaps
 from dejalu.wording.ends import Turn, fit_in_turn
 from dejalu.wording.model import Model
 
@@ -25,14 +25,17 @@ _EDITED_GAP = 15
 _RUN_GAP = 3
 
 
-def passage_cores(seeds: Table) -> Table:
-    clusters = cluster(seeds, _SEED_GAP, _SEED_GAP, _PIECE)
-    return where(clusters, clusters["weight"] >= _LEAST_SEED_WEIGHT)
+def passage_cores(seeds: Table, runs: Table) -> Table:
+    """Clusters of seeds, less those that a long exact run already explains."""
+    cores = cluster(seeds, _SEED_GAP, _SEED_GAP, _PIECE)
+    cores = where(cores, cores["weight"] >= _LEAST_SEED_WEIGHT)
+    certain = where(runs, runs["weight"] >= _CERTAIN_RUN)
+    return where(cores, covered(cores, certain) < lengths(cores))
 
 
-def propose_edited(words: Table, seeds: Table, model: Model) -> tuple[Table, Floats]:
+def propose_edited(words: Table, seeds: Table, runs: Table, model: Model) -> tuple[Table, Floats]:
     """Boxes that may be edited copies, with their measures."""
-    boxes = fit_in_turn(words, passage_cores(seeds), model, FITTING)
+    boxes = fit_in_turn(words, passage_cores(seeds, runs), model, FITTING)
     measures = evidence.measure(words, boxes)
     # Where exact runs explain all that is shared, the words beside them are the author's own.
     only_runs = (measures[:, evidence.IN_LONG_RUNS] >= 0.5) & (
@@ -50,7 +53,7 @@ def propose_exact(words: Table, runs: Table) -> tuple[Table, Floats]:
 
 def find_passages(words: Table, seeds: Table, runs: Table, model: Model) -> Table:
     """The accepted passages, in order. Their weight is the probability that they are reuse."""
-    edited, measures = _accepted(*propose_edited(words, seeds, model), model)
+    edited, measures = _accepted(*propose_edited(words, seeds, runs, model), model)
     # Several clusters of seeds often grow into one passage. Keep the one that fits it best.
     both_sides = measures.reshape(-1, 2, evidence.MEASURES)
     fit = both_sides[:, :, evidence.SHARED_KEYS].prod(axis=1) * edited["weight"]
@@ -58,7 +61,9 @@ def find_passages(words: Table, seeds: Table, runs: Table, model: Model) -> Tabl
     piece = lengths(edited) > _PIECE
     long_passages = merge(in_order(where(edited, piece)), _EDITED_GAP)
     rank = np.append(fit[~piece], fit.max(initial=0) + lengths(long_passages))
-    edited = merge(without_overlaps(joined(where(edited, ~piece), long_passages), rank), _EDITED_GAP)
+    edited = merge(
+        without_overlaps(joined(where(edited, ~piece), long_passages), rank), _EDITED_GAP
+    )
 
     exact, _ = _accepted(*propose_exact(words, runs), model)
     certain = where(runs, runs["weight"] >= _CERTAIN_RUN)

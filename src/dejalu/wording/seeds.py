@@ -22,7 +22,7 @@ def find_seeds(words: Table, regions: Table) -> Table:
 
 
 @kernel
-def table_mask(entries: int) -> int:
+def _table_mask(entries: int) -> int:
     """The index mask of a hash table that `entries` leave at most half full."""
     size = 2
     while size < 2 * entries:
@@ -55,7 +55,7 @@ def _find_seeds(
     count = 0
     for region in regions:
         listed = _word_pairs(words, region.source_start, region.source_end, other)
-        mask = table_mask(listed)
+        mask = _table_mask(listed)
         for slot in range(mask + 1):
             heads[slot] = -1
         for row in range(listed - 1, -1, -1):

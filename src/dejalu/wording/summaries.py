@@ -7,8 +7,6 @@ from dejalu.wording import evidence
 from dejalu.wording.boxes import (
     cluster,
     covered,
-    flipped,
-    in_order,
     lengths,
     source_lengths,
     where,
@@ -44,7 +42,9 @@ def propose_summaries(
     """Boxes that may be summaries, with their measures."""
     boxes = fit_in_turn(words, summary_cores(seeds, passages), model, FITTING)
     size = lengths(boxes)
-    boxes = where(boxes, (size >= _SHORTEST_SUMMARY) & (source_lengths(boxes) >= _LEAST_RATIO * size))
+    boxes = where(
+        boxes, (size >= _SHORTEST_SUMMARY) & (source_lengths(boxes) >= _LEAST_RATIO * size)
+    )
     # A summary must explain more than the passages already found in it do.
     rivals = [
         passages,
