@@ -1,7 +1,8 @@
 """Plants reuse in real prose, in five languages.
 
-An essay and its source are dealt from the same stretch of text, so they share their topic, names
-and phrases, and anything matched outside the planted passages is a false alarm.
+With `same_topic`, an essay and its source are dealt a few sentences at a time from the same
+articles, so they share names and phrases. News also repeats itself, so a few of the "false alarms"
+in such pairs are real reuse. Otherwise they come from different articles.
 """
 
 import random
@@ -65,29 +66,41 @@ def long_copy(rng, sentences, vocabulary):
     return words, "verbatim", 0, len(words)
 
 
+def _edited(rng, original: Sentence, vocabulary: Sequence[str], rate: float) -> Sentence:
+    """Replace, drop, add or swap words at the given rate."""
+    sentence = list(original)
+    for _ in range(round(rate * len(sentence))):
+        if len(sentence) < 4:
+            break
+        at = rng.randrange(1, len(sentence) - 2)
+        first, second, other = sentence[at], sentence[at + 1], rng.choice(vocabulary)
+        sentence[at : at + 2] = rng.choice(
+            [[other, second], [other, second], [second], [other, first, second], [second, first]]
+        )
+    return sentence
+
+
 def edited_copy(rng, sentences, vocabulary):
-    """Whole sentences with 10% to 35% of their words replaced, dropped, added or swapped."""
+    """Whole sentences with 10% to 35% of their words changed."""
     original = _whole(sentences, rng.choice([20, 30, 50, 80, 120]))
     rate = rng.uniform(0.1, 0.35)
-    edited = [list(sentence) for sentence in original]
-    for sentence in edited:
-        for _ in range(round(rate * len(sentence))):
-            if len(sentence) < 4:
-                break
-            at = rng.randrange(1, len(sentence) - 2)
-            other = [rng.choice(vocabulary)]
-            sentence[at : at + 2] = rng.choice(
-                [
-                    other + sentence[at + 1 : at + 2],
-                    other + sentence[at + 1 : at + 2],
-                    sentence[at + 1 : at + 2],
-                    other + sentence[at : at + 2],
-                    sentence[at : at + 2][::-1],
-                ]
-            )
+    edited = [_edited(rng, sentence, vocabulary, rate) for sentence in original]
     if rng.random() < 0.3:
         rng.shuffle(edited)
     return _flat(edited), "edited", 0, len(_flat(original))
+
+
+def retelling(rng, sentences, vocabulary):
+    """A long stretch followed sentence by sentence, with some left out and the rest much changed."""
+    original = _whole(sentences, rng.randint(100, 260))
+    rate, dropped = rng.uniform(0.4, 1.0), rng.uniform(0.0, 0.4)
+    words = []
+    for number, sentence in enumerate(original):
+        if number in (0, len(original) - 1) or rng.random() > dropped:
+            sentence = _edited(rng, sentence, vocabulary, rate)
+            cut = rng.randint(1, max(1, len(sentence) - 1)) if rng.random() < 0.5 else 1
+            words += sentence[:1] + sentence[cut:-1] + sentence[1:cut] + sentence[1:][-1:]
+    return words, "edited", 0, len(_flat(original))
 
 
 def digest(rng, sentences, vocabulary):
@@ -113,19 +126,22 @@ RECIPES: dict[str, Callable[[random.Random], list[Planter]]] = {
     "short": lambda rng: [short_copy] * rng.randint(1, 3),
     "mixed": lambda rng: [rng.choice([short_copy, long_copy]), edited_copy, digest],
     "edited": lambda rng: [edited_copy, rng.choice([long_copy, edited_copy])],
+    "retold": lambda rng: [retelling],
     # Passages from different places in the source, set side by side.
     "patchwork": lambda rng: rng.choices([short_copy, long_copy, edited_copy], k=rng.randint(2, 4)),
 }
 
 
-def plant(sentences: Sequence[Sentence], recipe: str, pairs: int, name: str) -> Corpus:
+def plant(
+    sentences: Sequence[Sentence], recipe: str, pairs: int, name: str, same_topic: bool
+) -> Corpus:
     """Make pairs by one of the recipes. The name seeds them."""
     rng = random.Random(f"{name}-{recipe}")
     corpus = Corpus()
     for number in range(pairs):
         pair = f"{name}-{recipe}-{number}-essay.txt", f"{name}-{recipe}-{number}-source.txt"
         corpus.folders[pair] = recipe
-        own, source = _deal(rng, sentences)
+        own, source = _deal(rng, sentences, same_topic)
         vocabulary = [word for word in _flat(own) if word.isalpha() and word.islower()]
         source_text, offsets = _typeset(rng, source)
 
@@ -134,7 +150,7 @@ def plant(sentences: Sequence[Sentence], recipe: str, pairs: int, name: str) -> 
         rng.shuffle(planters)
         first = rng.randint(0, 4)
         for planter in planters:
-            if len(_flat(source[first:])) < (500 if planter is digest else 160):
+            if len(_flat(source[first:])) < {digest: 500, retelling: 300}.get(planter, 160):
                 break
             words, kind, skipped, used = planter(rng, source[first:], vocabulary)
             at = len(_flat(source[:first])) + skipped
@@ -142,7 +158,9 @@ def plant(sentences: Sequence[Sentence], recipe: str, pairs: int, name: str) -> 
             first += len(_whole(source[first:], skipped + used)) + rng.randint(3, 7)
         rng.shuffle(plants)
 
-        places = sorted(rng.sample(range(1, len(own), 3), len(plants)))
+        if rng.random() < 0.4:  # a short answer, with little text around what was planted
+            own = own[: 3 * len(plants) + rng.randint(0 if plants else 5, 8)]
+        places = sorted(rng.sample(range(0, len(own), 3), len(plants)))
         if recipe == "patchwork":
             places = places[:1] * len(plants)
         marks = []
@@ -162,8 +180,14 @@ def plant(sentences: Sequence[Sentence], recipe: str, pairs: int, name: str) -> 
     return corpus
 
 
-def _deal(rng: random.Random, sentences: Sequence[Sentence]) -> tuple[list[Sentence], ...]:
-    """Deal a stretch of text, a few sentences at a time, to an essay and a source."""
+def _deal(
+    rng: random.Random, sentences: Sequence[Sentence], same_topic: bool
+) -> tuple[list[Sentence], list[Sentence]]:
+    """The sentences of an essay and of a source."""
+    if not same_topic:
+        first, second = rng.sample(range(0, len(sentences) - _STRETCH, 2 * _STRETCH), 2)
+        at, source_at = (start + rng.randrange(_STRETCH // 2) for start in (first, second))
+        return list(sentences[at : at + 40]), list(sentences[source_at : source_at + 70])
     at = rng.randrange(len(sentences) - _STRETCH - 20)
     end = at + _STRETCH
     own, source = [], []

@@ -15,7 +15,14 @@ from dejalu.wording.boxes import BOX, lengths, source_lengths
 from dejalu.wording.seeds import find_runs, find_seeds
 
 SAME_TOPIC = "same-topic"
-_PLANTED_PAIRS = {"honest": 200, "short": 120, "mixed": 25, "edited": 80, "patchwork": 80}
+_PLANTED_PAIRS = {
+    "honest": 200,
+    "short": 120,
+    "mixed": 25,
+    "edited": 80,
+    "patchwork": 80,
+    "retold": 60,
+}
 
 
 def training_corpus(pan: Corpus, data: Path) -> Corpus:
@@ -28,7 +35,9 @@ def training_corpus(pan: Corpus, data: Path) -> Corpus:
     for language in planting.LANGUAGES:
         sentences = planting.prose(data, planting.TRAINING_FILES, language)
         for recipe, pairs in _PLANTED_PAIRS.items():
-            corpus |= planting.plant(sentences, recipe, pairs, f"training-{language}")
+            corpus |= planting.plant(
+                sentences, recipe, pairs, f"training-{language}", same_topic=True
+            )
     return corpus
 
 

@@ -1,24 +1,23 @@
 """Fits the alignment model, stage by stage, each on the output of those before it."""
 
 import json
-import warnings
 from dataclasses import fields, replace
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
 
 from benchmarks.corpora import Corpus
 from dejalu.kernels import Floats, Mask, Table
-from dejalu.wording import passages, summaries
+from dejalu.wording import evidence, passages, summaries
 from dejalu.wording.boxes import covered, flipped, where
 from dejalu.wording.ends import WEIGHTS, Turn, fit_ends
 from dejalu.wording.model import MODEL_PATH, Classifier, Model, shipped_model
-from training import ends
+from training import classifier, ends
 from training.examples import SAME_TOPIC, Examples
 
-_NETWORKS = 4
-_HIDDEN = 12
+# Which way each measure of one side may move the probability.
+_DIRECTIONS = np.ones(evidence.MEASURES, int)
+_DIRECTIONS[[evidence.LENGTH, evidence.SENTENCES]] = 0
+_DIRECTIONS[[evidence.SPENT_KEYS, evidence.MISSING_SURPRISE, evidence.NAMES]] = -1
 
 
 def fit_model(corpus: Corpus) -> Model:
@@ -75,12 +74,15 @@ def _fit_passage_classifier(examples: Examples, model: Model) -> Classifier:
     boxes, measures = (np.concatenate(parts) for parts in zip(edited, exact, strict=True))
     closest, held = examples.closest_cases(boxes)
     reuse = held >= 0.5
-    # Long exact runs outside the cases are real reuse that nobody labelled.
-    unlabelled = ~reuse & (covered(boxes, where(examples.runs, examples.runs["weight"] >= 16)) >= 8)
-    in_summary = (held > 0) & examples.summarised[closest]
-    known = ~unlabelled & ~in_summary & (examples.folders[boxes["pair"]] != SAME_TOPIC)
-    known &= reuse | (held == 0)
-    return _fit_classifier(measures[known], reuse[known])
+    # Web pages and news repeat each other, so a near-copy outside the cases is unlabelled reuse.
+    sides = measures.reshape(-1, 2, evidence.MEASURES).min(axis=1)
+    near_copy = (sides[:, evidence.NEAR_KEYS] >= 0.6) & (
+        sides[:, evidence.UNTOPICAL_SURPRISE] >= 4.3
+    )
+    near_copy |= covered(boxes, where(examples.runs, examples.runs["weight"] >= 16)) >= 8
+    honest = (held == 0) & ~near_copy & (examples.folders[boxes["pair"]] != SAME_TOPIC)
+    known = honest | (reuse & ~examples.summarised[closest])
+    return classifier.fit(measures[known], reuse[known], np.tile(_DIRECTIONS, 2))
 
 
 def _fit_summary_classifier(examples: Examples, found: Table, model: Model) -> Classifier:
@@ -88,27 +90,9 @@ def _fit_summary_classifier(examples: Examples, found: Table, model: Model) -> C
         examples.words, examples.seeds, examples.runs, found, model
     )
     closest, held = examples.closest_cases(boxes)
-    return _fit_classifier(measures, (held >= 0.5) & examples.summarised[closest])
-
-
-def _fit_classifier(measures: Floats, labels: Mask) -> Classifier:
-    """Average a few small networks, which together make one wider one."""
-    mean, spread = measures.mean(axis=0), measures.std(axis=0) + 1e-9
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        networks = [
-            MLPClassifier([_HIDDEN], solver="lbfgs", alpha=5, max_iter=150, random_state=seed).fit(
-                (measures - mean) / spread, labels
-            )
-            for seed in range(_NETWORKS)
-        ]
-    hidden = np.hstack([network.coefs_[0] for network in networks]) / spread[:, None]
-    parts = (
-        hidden,
-        np.hstack([network.intercepts_[0] for network in networks]) - mean @ hidden,
-        np.hstack([network.coefs_[1][:, 0] for network in networks]) / _NETWORKS,
-        np.mean([network.intercepts_[1] for network in networks]),
-    )
-    return Classifier(*(np.round(part, 4) for part in parts))
+    # Here a box can also be too alike: then it is a copy, not a summary.
+    free = np.zeros(measures.shape[1], int)
+    return classifier.fit(measures, (held >= 0.5) & examples.summarised[closest], free)
 
 
 def save(model: Model) -> None:

@@ -22,6 +22,8 @@ from dejalu.wording.passages import SHORTEST_PASSAGE
 _SOURCE_CROWDING = Crowding(limit=100, kept=100)
 # Those who share a crowded passage are aligned with a few of their number, not with each other.
 _CLASS_CROWDING = Crowding(limit=GROUP_LIMIT, kept=3)
+# Classmates answer one question from the same lessons, and a class makes very many pairs.
+_CLASS_DOUBT = 6
 
 
 def check_documents(
@@ -43,7 +45,7 @@ def check_documents(
     files = np.array([origins.setdefault(d.origin, len(origins)) for d in documents], np.int64)
     is_source = np.isin(files, files[sources.start :])
 
-    def search(texts: range, crowding: Crowding) -> Table:
+    def search(texts: range, crowding: Crowding, model: Model) -> Table:
         regions = find_regions(words, submissions, build_index(words, texts, crowding), progress)
         own, other = words.owners(regions["start"]), words.owners(regions["source_start"])
         wanted = files[own] != files[other]
@@ -51,9 +53,9 @@ def check_documents(
             wanted &= ~np.isin(files[other], files[: submissions.stop])
         return align_all(words, where(regions, wanted), model, progress)
 
-    from_sources = search(sources, _SOURCE_CROWDING)
+    from_sources = search(sources, _SOURCE_CROWDING, model)
     classmates = range(0) if sources_only else submissions
-    shared = on_both_sides(words, search(classmates, _CLASS_CROWDING))
+    shared = on_both_sides(words, search(classmates, _CLASS_CROWDING, model.doubting(_CLASS_DOUBT)))
     shared, memberships = find_groups(words, shared)
 
     alone = [

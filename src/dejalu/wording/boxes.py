@@ -74,9 +74,9 @@ def cluster(boxes: Table, gap: int, source_gap: int, longest: int = UNLIMITED) -
     return _cluster_table(boxes, gap, source_gap, longest, True)
 
 
-def merge(boxes: Table, gap: int) -> Table:
-    """Join boxes that touch, within `gap` words, on both sides. Each keeps its highest weight."""
-    return _cluster_table(boxes, gap, gap, UNLIMITED, False)
+def merge(boxes: Table, gap: int, source_gap: int) -> Table:
+    """Like `cluster`, but each whole takes the highest weight of its parts."""
+    return _cluster_table(boxes, gap, source_gap, UNLIMITED, False)
 
 
 def _cluster_table(boxes: Table, gap: int, source_gap: int, longest: int, add: bool) -> Table:

@@ -47,14 +47,12 @@ RARE_SHARED = 13
 SURPRISE = 14  # bits by which the shared key words beat chance
 PHRASE_SURPRISE = 15  # the same, for those in shared phrases
 MISSING_SURPRISE = 16
-# Any two texts on one topic share its names and terms. These four tell that apart from reuse.
+# Any two texts on one topic share its names and terms. These three tell that apart from reuse.
 NAMES = 17  # how much of the surprise is capitalised
 UNTOPICAL_SURPRISE = 18  # the surprise, less the words that the text around the box uses anyway
 SHARED_UNTOPICAL = 19
-SHARED_AROUND = 20  # how much the words just outside the box share with the other side
-MEASURES = 21
+MEASURES = 20
 
-_AROUND = 40
 _TOPIC = 250
 _RARE = 15
 _LONGEST_STEP = 12
@@ -63,7 +61,7 @@ _LONGEST_STEP = 12
 def measure(words: Table, boxes: Table) -> Floats:
     """One row for each box: the measures of its first side, then those of its source."""
     measures = np.empty((2, len(boxes), MEASURES))
-    grading = grading_for(boxes, _AROUND)
+    grading = grading_for(boxes, 0)
     stem_counts = np.zeros((STEM_SLOTS, 2), np.int32)
     _measure(words, boxes, grading, stem_counts, measures[0])
     _measure(words, flipped(boxes), grading, stem_counts, measures[1])
@@ -71,21 +69,14 @@ def measure(words: Table, boxes: Table) -> Floats:
 
 
 @kernel
-def _measure_shape(
-    words: Table, box: Table, grades: Ints, low: int, high: int, row: Floats
-) -> None:
-    mass = sentences = short_runs = runs = long_runs = around = shared_around = 0
-    for at in range(low, high):
-        word, grade = words[at], grades[at - low]
-        if box.start <= at < box.end:
-            mass += word.mass
-            sentences += word.gap >= LINE
-            short_runs += grade >= SHORT_RUN
-            runs += grade >= RUN
-            long_runs += grade >= LONG_RUN
-        elif word.key:
-            around += 1
-            shared_around += grade >= SPENT
+def _measure_shape(words: Table, box: Table, grades: Ints, row: Floats) -> None:
+    mass = sentences = short_runs = runs = long_runs = 0
+    for at in range(box.start, box.end):
+        mass += words[at].mass
+        sentences += words[at].gap >= LINE
+        short_runs += grades[at - box.start] >= SHORT_RUN
+        runs += grades[at - box.start] >= RUN
+        long_runs += grades[at - box.start] >= LONG_RUN
     length = box.end - box.start
     row[LENGTH] = math.log(mass / FULL_MASS)
     row[SENTENCES] = math.log(1 + sentences)
@@ -93,19 +84,18 @@ def _measure_shape(
     row[IN_SHORT_RUNS] = short_runs / length
     row[IN_RUNS] = runs / length
     row[IN_LONG_RUNS] = long_runs / length
-    row[SHARED_AROUND] = (shared_around + 1) / (around + 10)
 
 
 @kernel
 def _measure_vocabulary(
-    words: Table, box: Table, grading: Grading, low: int, stem_counts: Ints, row: Floats
+    words: Table, box: Table, grading: Grading, stem_counts: Ints, row: Floats
 ) -> None:
     lost_bits = chance_bits(box.source_end - box.source_start)
     keys = shared = spent = near = in_long_runs = ordered = rare = previous = 0
     common = shared_common = distinct = surprise = phrase_surprise = missing = 0.0
     names = untopical = missing_untopical = 0.0
     for at in range(box.start, box.end):
-        word, grade = words[at], grading.grades[at - low]
+        word, grade = words[at], grading.grades[at - box.start]
         bits = max(word.rarity - lost_bits, 0.5) * word.mass / FULL_MASS
         if not word.key:
             common += bits
@@ -130,8 +120,8 @@ def _measure_vocabulary(
         if grade >= NEAR:
             near += 1
             phrase_surprise += bits
-        ordered += shared > 1 and 0 < grading.partners[at - low] - previous < _LONGEST_STEP
-        previous = grading.partners[at - low]
+        ordered += shared > 1 and 0 < grading.partners[at - box.start] - previous < _LONGEST_STEP
+        previous = grading.partners[at - box.start]
     row[SHARED_COMMON] = shared_common / (1 + common)
     row[SHARED_KEYS] = shared / max(keys, 1)
     row[SPENT_KEYS] = spent / max(keys, 1)
@@ -154,12 +144,12 @@ def _measure(
 ) -> None:
     for index in range(len(boxes)):
         box = boxes[index]
-        low, high = grade_words(words, box, _AROUND, 0, grading)
-        _measure_shape(words, box, grading.grades, low, high, measures[index])
+        grade_words(words, box, 0, 0, grading)
+        _measure_shape(words, box, grading.grades, measures[index])
         topic_low, topic_high = widen(words, box.start, box.end, _TOPIC)
         for at in range(topic_low, topic_high):
             stem_counts[stem_slot(words[at]), int(box.start <= at < box.end)] += 1
-        _measure_vocabulary(words, box, grading, low, stem_counts, measures[index])
+        _measure_vocabulary(words, box, grading, stem_counts, measures[index])
         for at in range(topic_low, topic_high):
             slot = stem_slot(words[at])
             stem_counts[slot, 0] = stem_counts[slot, 1] = 0

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class Classifier(NamedTuple):
 
     def probability(self, measures: Floats) -> Floats:
         # einsum, because BLAS rounds a row differently according to the rows beside it.
-        hidden = np.maximum(np.einsum("bm,mh->bh", measures, self.hidden) + self.hidden_bias, 0)
+        hidden = np.tanh(np.einsum("bm,mh->bh", measures, self.hidden) + self.hidden_bias)
         log_odds = np.einsum("bh,h->b", hidden, self.output) + self.output_bias
         return np.reciprocal(1 + np.exp(-np.clip(log_odds, -30, 30)))
 
@@ -38,6 +38,14 @@ class Model:
     passage: Classifier
     summary: Classifier
     digest: str = "unsaved"  # identifies the weights in a result's signature
+
+    def doubting(self, factor: float) -> "Model":
+        """The same model where reuse is `factor` times less likely before any evidence is seen."""
+        passage, summary = (
+            classifier._replace(output_bias=classifier.output_bias - np.log(factor))
+            for classifier in (self.passage, self.summary)
+        )
+        return replace(self, passage=passage, summary=summary)
 
 
 @cache

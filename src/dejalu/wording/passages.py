@@ -21,8 +21,9 @@ _PIECE = 150
 # An exact run of this many words is no accident, however common the words are.
 _CERTAIN_RUN = 30
 _ACCEPTED = 0.5
-_EDITED_GAP = 15
-_RUN_GAP = 3
+# Passages this close, on each side, are one. Whoever edits a passage may drop a sentence of it.
+_EDITED_GAPS = 15, 45
+_RUN_GAPS = 3, 3
 
 
 def passage_cores(seeds: Table, runs: Table) -> Table:
@@ -38,7 +39,7 @@ def propose_edited(words: Table, seeds: Table, runs: Table, model: Model) -> tup
     boxes = fit_in_turn(words, passage_cores(seeds, runs), model, FITTING)
     measures = evidence.measure(words, boxes)
     # Where exact runs explain all that is shared, the words beside them are the author's own.
-    only_runs = (measures[:, evidence.IN_LONG_RUNS] >= 0.5) & (
+    only_runs = (measures[:, evidence.IN_LONG_RUNS] >= 0.25) & (
         measures[:, evidence.SHARED_BESIDE_RUNS] < 0.25
     )
     kept = ~only_runs & (np.exp(measures[:, evidence.LENGTH]) > SHORTEST_PASSAGE)
@@ -59,17 +60,17 @@ def find_passages(words: Table, seeds: Table, runs: Table, model: Model) -> Tabl
     fit = both_sides[:, :, evidence.SHARED_KEYS].prod(axis=1) * edited["weight"]
     fit *= np.exp(measures[:, evidence.SURPRISE])
     piece = lengths(edited) > _PIECE
-    long_passages = merge(in_order(where(edited, piece)), _EDITED_GAP)
+    long_passages = merge(in_order(where(edited, piece)), *_EDITED_GAPS)
     rank = np.append(fit[~piece], fit.max(initial=0) + lengths(long_passages))
     edited = merge(
-        without_overlaps(joined(where(edited, ~piece), long_passages), rank), _EDITED_GAP
+        without_overlaps(joined(where(edited, ~piece), long_passages), rank), *_EDITED_GAPS
     )
 
     exact, _ = _accepted(*propose_exact(words, runs), model)
     certain = where(runs, runs["weight"] >= _CERTAIN_RUN)
     certain["weight"] = 1
 
-    passages = merge(in_order(edited, exact, certain), _RUN_GAP)
+    passages = merge(in_order(edited, exact, certain), *_RUN_GAPS)
     return without_overlaps(passages, lengths(passages) * passages["weight"] ** 4)
 
 

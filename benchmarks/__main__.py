@@ -1,0 +1,37 @@
+"""Prints the figures of docs/benchmarks.md: `python -m benchmarks DATA`."""
+
+import tempfile
+from pathlib import Path
+from typing import Literal, get_args
+
+import cyclopts
+
+from benchmarks import accuracy, speed
+from benchmarks.corpora import load_pan, unpack_pan
+
+Part = Literal["speed", "growth", "answers", "planted", "peers", "pan"]
+
+
+def main(data: Path, /, *parts: Part) -> None:
+    """Measure dejalu.
+
+    Args:
+        data: The folder of corpora that docs/benchmarks.md describes.
+        parts: The parts to run. The default is all of them.
+    """
+    with tempfile.TemporaryDirectory() as scratch:
+        root = unpack_pan(data, Path(scratch))
+        pan = load_pan(root)
+        runs = {
+            "speed": lambda: speed.main_job(pan, root),
+            "growth": lambda: speed.growth(pan, root),
+            "answers": lambda: accuracy.short_answers(data),
+            "planted": lambda: accuracy.planted(data),
+            "peers": lambda: accuracy.peer_accuracy(pan, Path(scratch)),
+            "pan": lambda: accuracy.cross_validation(pan, data),
+        }
+        for part in parts or get_args(Part):
+            runs[part]()
+
+
+cyclopts.run(main)

@@ -1,0 +1,26 @@
+"""Refits everything that ships: `python -m training DATA`."""
+
+import tempfile
+from pathlib import Path
+
+import cyclopts
+
+from benchmarks.corpora import load_pan, unpack_pan
+from training import characters, rarity, wording
+from training.examples import training_corpus
+
+
+def main(data: Path, /) -> None:
+    """Rebuild the character table, the rarity table and the alignment model.
+
+    Args:
+        data: The folder of corpora that docs/benchmarks.md describes.
+    """
+    characters.build()
+    rarity.build()
+    with tempfile.TemporaryDirectory() as scratch:
+        pan = load_pan(unpack_pan(data, Path(scratch)))
+    wording.save(wording.fit_model(training_corpus(pan, data)))
+
+
+cyclopts.run(main)
