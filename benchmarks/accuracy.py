@@ -119,11 +119,12 @@ def short_answers(data: Path) -> None:
     right = sum((document.score < _FLAGGED) == honest[document.id] for document in result.documents)
     answers = [folder / "susp" / name for name in honest if honest[name]]
     scores = [d.score for d in dejalu.check(answers, folder / "src", fast=True).documents]
+    flagged = sum(score >= _FLAGGED for score in scores)
     show(
         "Students' short answers",
         ["sorted rightly", "honest answers flagged, by a source or each other", "their top score"],
-        [[f"{right} of {len(honest)}", f"{sum(s >= _FLAGGED for s in scores)} of {len(scores)}", max(scores)]],
-    )  # fmt: skip
+        [[f"{right} of {len(honest)}", f"{flagged} of {len(scores)}", max(scores)]],
+    )
 
 
 def _check_pairs(corpus: Corpus) -> dict[Annotation, Match]:
@@ -139,7 +140,7 @@ def planted(data: Path) -> None:
     for language in planting.LANGUAGES:
         sentences = planting.prose(data, planting.TEST_FILES, language)
         row: list[object] = [language]
-        for recipe in ("short", "mixed"):
+        for recipe in ("short", "mixed", "with digest"):
             corpus = planting.plant(sentences, recipe, 200, f"test-{language}", same_topic=False)
             found = _check_pairs(corpus)
             long_enough = [
@@ -147,10 +148,8 @@ def planted(data: Path) -> None:
                 for c in corpus.cases
                 if len(corpus.texts[c.document][c.start : c.end].split()) >= 20
             ]
-            row += [
-                evaluate(long_enough, found).macro.recall,
-                evaluate(corpus.cases, found).macro.precision,
-            ]
+            recall = evaluate(long_enough, found).macro.recall
+            row.append(f"{recall:.3f} / {evaluate(corpus.cases, found).macro.precision:.3f}")
         named = [
             evaluate(
                 [c for c, k in corpus.cases.items() if c.pair == a.pair and k == match.kind], [a]
@@ -160,5 +159,9 @@ def planted(data: Path) -> None:
         row.append(float(np.mean([evaluation.macro.precision > 0 for evaluation in named])))
         honest = planting.plant(sentences, "honest", 200, f"test-{language}", same_topic=True)
         rows.append([*row, f"{len({a.pair for a in _check_pairs(honest)}) / 200:.1%}"])
-    headings = ["short: recall", "precision", "mixed: recall", "precision", "kind right"]
-    show("Planted passages", ["", *headings, "halves of the same articles flagged"], rows)
+    headings = ["short", "verbatim and edited", "those and a digest", "kind right"]
+    show(
+        "Planted passages: recall / precision",
+        ["", *headings, "halves of the same articles flagged"],
+        rows,
+    )

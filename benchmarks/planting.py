@@ -91,7 +91,7 @@ def edited_copy(rng, sentences, vocabulary):
 
 
 def retelling(rng, sentences, vocabulary):
-    """A long stretch followed sentence by sentence, with some left out and the rest much changed."""
+    """A long stretch followed sentence by sentence, some left out and the rest much changed."""
     original = _whole(sentences, rng.randint(100, 260))
     rate, dropped = rng.uniform(0.4, 1.0), rng.uniform(0.0, 0.4)
     words = []
@@ -124,7 +124,8 @@ def digest(rng, sentences, vocabulary):
 RECIPES: dict[str, Callable[[random.Random], list[Planter]]] = {
     "honest": lambda rng: [],
     "short": lambda rng: [short_copy] * rng.randint(1, 3),
-    "mixed": lambda rng: [rng.choice([short_copy, long_copy]), edited_copy, digest],
+    "mixed": lambda rng: [short_copy, long_copy, edited_copy],
+    "with digest": lambda rng: [rng.choice([short_copy, long_copy]), edited_copy, digest],
     "edited": lambda rng: [edited_copy, rng.choice([long_copy, edited_copy])],
     "retold": lambda rng: [retelling],
     # Passages from different places in the source, set side by side.

@@ -66,11 +66,12 @@ def essays(pan: Corpus, count: int, words: int) -> list[str]:
 
 def main_job(pan: Corpus, pan_root: Path) -> None:
     write_texts(pan_root / "two", essays(pan, 2, 2000))
+    collection = "susp --against src --sources-only --fast --json o.json"
     compare(
         "Speed",
         {
             "`align`, PAN's 5,185 pairs": f"{DEJALU} align pairs src susp out --fast",
-            "`check`, the PAN collection": f"{DEJALU} check susp --against src --sources-only --fast --json o.json",
+            "`check`, the PAN collection": f"{DEJALU} check {collection}",
             "`check`, two essays, with the report": f"{DEJALU} check two --fast",
             "`--help`": f"{DEJALU} --help",
         },
@@ -79,7 +80,7 @@ def main_job(pan: Corpus, pan_root: Path) -> None:
 
 
 def growth(pan: Corpus, pan_root: Path) -> None:
-    """Inputs that would make a simpler method quadratic, at two sizes. The time leaves out start-up."""
+    """Inputs that would make a simpler method quadratic, at two sizes, less start-up."""
     import dejalu
 
     paragraph = " ".join(random.Random(0).sample(essays(pan, 1, 5000)[0].split(), 80)) + ". "

@@ -18,7 +18,7 @@ SAME_TOPIC = "same-topic"
 _PLANTED_PAIRS = {
     "honest": 200,
     "short": 120,
-    "mixed": 25,
+    "with digest": 50,
     "edited": 80,
     "patchwork": 80,
     "retold": 60,
@@ -93,7 +93,7 @@ class Examples:
         )
 
     def closest_cases(self, boxes: Table) -> tuple[Ints, np.ndarray]:
-        """For each box, the case that holds most of it, and the share of its words that it holds."""
+        """For each box, the case that holds most of it, and the share that it holds."""
         first = np.searchsorted(self.cases["pair"], boxes["pair"])
         closest, held = np.zeros(len(boxes), int), np.zeros(len(boxes))
         for step in range(np.bincount(self.cases["pair"]).max()):

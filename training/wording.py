@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 import numpy as np
 
 from benchmarks.corpora import Corpus
-from dejalu.kernels import Floats, Mask, Table
+from dejalu.kernels import Table
 from dejalu.wording import evidence, passages, summaries
 from dejalu.wording.boxes import covered, flipped, where
 from dejalu.wording.ends import WEIGHTS, Turn, fit_ends

@@ -1,6 +1,7 @@
 """The pipeline: documents → words → candidates → passages → groups → scores."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -11,10 +12,10 @@ from dejalu.kernels import Table, joined
 from dejalu.progress import Progress, silent
 from dejalu.result import Compared, Findings
 from dejalu.scoring import score_documents
-from dejalu.text.words import Words, split_words
+from dejalu.text.words import FULL_MASS, Words, split_words
 from dejalu.wording.alignment import align_all
 from dejalu.wording.boxes import where
-from dejalu.wording.candidates import find_regions
+from dejalu.wording.candidates import LEAST_KEYS, find_regions
 from dejalu.wording.index import Crowding, build_index
 from dejalu.wording.model import Model, shipped_model
 from dejalu.wording.passages import SHORTEST_PASSAGE
@@ -84,16 +85,14 @@ def _long_enough(
     documents: Sequence[Document], words: Words
 ) -> tuple[list[Document], Words, list[Skipped]]:
     """Set aside the documents in which no match could be found, so that they do not look clean."""
-    counts = words.whole_words()
-    kept = counts >= SHORTEST_PASSAGE
+    counts = words.totals("mass") / FULL_MASS
+    kept = (counts >= SHORTEST_PASSAGE) & (words.totals("key") >= LEAST_KEYS)
     too_short = [
         Skipped(
             documents[number].id,
             documents[number].role,
-            f"it is too short to check; a match needs {SHORTEST_PASSAGE} words"
-            if counts[number]
-            else "it holds no words",
+            "it is too short to check" if counts[number] else "it holds no words",
         )
-        for number in np.flatnonzero(~kept)
+        for number in np.flatnonzero(~kept).tolist()
     ]
-    return [documents[number] for number in np.flatnonzero(kept)], words.only(kept), too_short
+    return list(compress(documents, kept)), words.only(kept), too_short

@@ -8,7 +8,7 @@ import numpy as np
 
 from dejalu.kernels import Mask, Table, joined
 from dejalu.text.words import Words
-from dejalu.wording.alignment import SUMMARISED, SUMMARISED_THERE, VERBATIM
+from dejalu.wording.alignment import EDITED, SUMMARISED, SUMMARISED_THERE, VERBATIM
 from dejalu.wording.boxes import covered, flipped, in_order, lengths, where
 from dejalu.wording.passages import SHORTEST_PASSAGE
 
@@ -19,7 +19,7 @@ _SLACK = 6
 
 
 class Membership(NamedTuple):
-    """One submission's copy of a group's passage, in word positions. A group's first is its text."""
+    """One submission's copy of a group's passage, in word positions. The first is its text."""
 
     group: int
     text: int
@@ -35,13 +35,19 @@ def on_both_sides(words: Words, passages: Table) -> Table:
     found = joined(where(passages, forward), _mirrored(where(passages, ~forward)))
     first, second = words.owners(found["start"]), words.owners(found["source_start"])
     found["pair"] = np.unique(first * len(words.bounds) + second, return_inverse=True)[1]
-    ahead, back = found[: forward.sum()], found[forward.sum() :]
+    ahead = np.arange(len(found)) < forward.sum()
+    summary = found["kind"] >= SUMMARISED
 
-    def is_new(boxes: Table, known: Table) -> Mask:
-        return 2 * covered(boxes, in_order(known)) < lengths(boxes)
+    def within(others: Mask) -> Mask:
+        own, there = (
+            2 * covered(side, in_order(where(side, others))) >= lengths(side)
+            for side in (found, flipped(found))
+        )
+        return own & there
 
-    new = is_new(back, ahead) | is_new(flipped(back), flipped(ahead))
-    found = joined(ahead, where(back, new))
+    repeated = ~ahead & np.where(summary, within(ahead & summary), within(ahead & ~summary))
+    # Seen from the long side, a summary looks like heavy editing.
+    found = where(found, ~repeated & ~((found["kind"] == EDITED) & within(summary)))
     return joined(found, _mirrored(found))
 
 
@@ -85,7 +91,7 @@ def find_groups(words: Words, shared: Table) -> tuple[Table, list[Membership]]:
 
 
 def _crowded_spans(copies: Table, grouped: Mask) -> Iterator[tuple[int, int]]:
-    """The spans of one text that enough others share and no group has yet, the most shared first."""
+    """The spans of one text that enough others share and no group has yet, most shared first."""
     origin, limit = int(copies["start"].min()), int(copies["end"].max())
     starts, ends = copies["start"] - origin, copies["end"] - origin
     size = limit - origin + 1

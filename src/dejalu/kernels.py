@@ -21,6 +21,7 @@ R = TypeVar("R")
 
 # A structured array. Kernels read its fields as attributes, NumPy code by name.
 Table = NDArray[Any]
+Row = Any
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]

@@ -23,8 +23,10 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-for position, command in enumerate((check, text, align, evaluate)):
-    app.command(command, sort_key=position)
+app.command(check, sort_key=0)
+app.command(text, sort_key=1)
+app.command(align, sort_key=2)
+app.command(evaluate, sort_key=3)
 
 
 def run(arguments: list[str]) -> int:

@@ -50,7 +50,9 @@ def check(
     if not json and not report:
         report = DEFAULT_REPORT
     for output in filter(None, (report, None if piped else json)):
-        require_writable(output)
+        require_writable(output, [*paths, *(against or ())])
+    if json and report and json.resolve() == report.resolve():
+        raise dejalu.DejaluError("--json and --report name the same file")
 
     with showing_progress() as progress:
         result = dejalu.check(

@@ -42,7 +42,7 @@ def align_pairs(
 def align_corpus(
     pairs_file: Path, src: Path, susp: Path, out: Path, progress: Progress
 ) -> tuple[int, list[Skipped]]:
-    """Write an XML file for each pair that can be read. Returns their number, and the files not read."""
+    """Write an XML file for each readable pair. Returns their number, and the files not read."""
     pairs = pan.read_pairs(pairs_file)
     if len(set(map(pan.pair_name, pairs))) < len(pairs):
         raise DejaluError(f"{pairs_file}: two pairs would be written to the same XML file")

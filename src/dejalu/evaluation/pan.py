@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from posixpath import basename, splitext
+from typing import Any
 from xml.sax.saxutils import quoteattr
 
 from lxml import etree
@@ -60,7 +61,7 @@ def _read_xml(path: Path, feature: str) -> list[Annotation]:
     try:
         document = etree.fromstring(path.read_bytes())
         return [
-            _annotation(str(document.attrib["reference"]), dict(element.attrib))
+            _annotation(str(document.attrib["reference"]), element.attrib)
             for element in document.iter("feature")
             if element.get("name", "").endswith(feature)
         ]
@@ -70,7 +71,7 @@ def _read_xml(path: Path, feature: str) -> list[Annotation]:
         raise DejaluError(f"{path} is not PAN XML: {error}") from error
 
 
-def _annotation(document: str, fields: dict[str, str]) -> Annotation:
+def _annotation(document: str, fields: Any) -> Annotation:
     start, source_start = int(fields["this_offset"]), int(fields["source_offset"])
     end = start + int(fields["this_length"])
     source_end = source_start + int(fields["source_length"])

@@ -13,6 +13,7 @@ from dejalu.document import Content, Document, Role, Skipped
 from dejalu.errors import DejaluError, UnreadableError
 from dejalu.progress import Progress
 from dejalu.reading.formats import read_file
+from dejalu.reading.results import is_result
 
 Location = str | os.PathLike[str]
 Inputs = Location | Iterable[Location] | Mapping[str, str]
@@ -61,7 +62,7 @@ def read_inputs(
 
 def _find(locations: Iterable[Location]) -> dict[Hashable, _File]:
     """Each file once, under the naming that says most about it, whatever the order."""
-    found = []
+    found: list[_File] = []
     for location in locations:
         if not os.path.lexists(location):
             raise DejaluError(f"{os.fspath(location)}: no such file or folder")
@@ -80,6 +81,8 @@ def _walk(path: Path, depth: int, above: frozenset[Hashable]) -> Iterator[_File]
                 for child in path.iterdir():
                     if not child.name.startswith((".", "~$")):
                         yield from _walk(child, depth + 1, above | {origin})
+        elif depth and path.suffix in (".html", ".json") and path.is_file() and is_result(path):
+            _log.info(f"Passed over {path.name}, an earlier result.")
         else:
             problem = "" if stat.S_ISREG(status.st_mode) else "it is not an ordinary file"
             yield _File(path.parts, depth, origin, problem)
@@ -88,7 +91,7 @@ def _walk(path: Path, depth: int, above: frozenset[Hashable]) -> Iterator[_File]
 
 
 def _settle_roles(submissions: dict[Hashable, _File], sources: dict[Hashable, _File]) -> None:
-    """A file in both roles takes the one that names it more closely, as in `. --against sources`."""
+    """A file in both roles takes the one that names it closely, as in `. --against sources`."""
     taken_as_sources = 0
     for origin in submissions.keys() & sources.keys():
         if submissions[origin].depth < sources[origin].depth:

@@ -1,12 +1,14 @@
 """Plain text."""
 
+from unicodedata import category
+
 from bs4.dammit import UnicodeDammit
 
 from dejalu.document import Content
 from dejalu.errors import UnreadableError
 
-_SAMPLE = 2048
-_CONTROL_CODES = bytes([*range(9), *range(14, 32)])
+_SAMPLE = 1024
+_NOT_TEXT = ("Cc", "Cn", "Co", "Cs")
 
 
 def decode(data: bytes) -> str:
@@ -22,9 +24,9 @@ def _decoded(data: bytes) -> UnicodeDammit:
 def read(data: bytes) -> Content:
     decoded = _decoded(data)
     text = decoded.unicode_markup or ""
-    sample = text[:_SAMPLE].encode("utf-8", "replace")
-    controls = len(sample) - len(sample.translate(None, _CONTROL_CODES))
-    # Text from the web can hold many control codes, but other data is seldom valid UTF-8.
-    if controls > (0.3 if decoded.original_encoding == "utf-8" else 0.02) * len(sample):
+    sample = "".join(text[:_SAMPLE].split())
+    # Text from the web can hold many control codes, and other data is seldom valid UTF-8.
+    tolerated = len(sample) * (0.3 if decoded.original_encoding == "utf-8" else 0.02)
+    if not sample.isprintable() and sum(category(c) in _NOT_TEXT for c in sample) > tolerated:
         raise UnreadableError("it holds binary data, not text")
     return Content(text)

@@ -2,13 +2,18 @@
 
 import os
 import secrets
+from collections.abc import Iterable
 from pathlib import Path
 
 from dejalu.errors import DejaluError
+from dejalu.reading.results import is_result
 
 
-def require_writable(path: Path) -> None:
-    """Fail before the work rather than after it."""
+def require_writable(path: Path, inputs: Iterable[Path]) -> None:
+    """Fail before the work rather than after it, and never write over an input."""
+    precious = path.is_file() and path.stat().st_size and not is_result(path)
+    if precious and any(path.resolve().is_relative_to(named.resolve()) for named in inputs):
+        raise DejaluError(f"will not write over {path}: it is one of the inputs")
     if path.is_dir():
         raise DejaluError(f"cannot write {path}: it is a folder")
     if not path.parent.is_dir():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dejalu.kernels import Floats, Ints, Mask, Table, collect, joined, kernel
+from dejalu.kernels import Ints, Mask, Table, collect, joined, kernel
 from dejalu.parallel import batches, run_batches
 from dejalu.progress import Progress, silent
 from dejalu.text.characters import (
@@ -84,10 +84,10 @@ class Words:
         """The text that each position lies in."""
         return np.searchsorted(self.bounds, positions, side="right") - 1
 
-    def whole_words(self) -> Floats:
-        """The length of each text, where a character that stands in for a word counts for less."""
-        masses = np.add.reduceat(self.table["mass"], self.bounds, dtype=np.int64)[:-1]
-        return np.where(np.diff(self.bounds) > 0, masses / FULL_MASS, 0)
+    def totals(self, field: str) -> Ints:
+        """The sum of one field over each text."""
+        sums = np.add.reduceat(self.table[field], self.bounds, dtype=np.int64)[:-1]
+        return np.where(np.diff(self.bounds) > 0, sums, 0)
 
     def only(self, kept: Mask) -> "Words":
         """The words of some of the texts."""
@@ -234,7 +234,7 @@ def _split(
                     attached = role == TRAILING or (previous == LEADING and role > IDEOGRAPH)
                     if not attached:
                         break
-                folded = folds[point] or np.int64(point)
+                folded = int(folds[point] or np.int64(point))
                 while folded:
                     letter, before_letter = folded & ((1 << FOLD_BITS) - 1), form
                     form = mix(form, letter)

@@ -30,15 +30,15 @@ def flipped(boxes: Table) -> Table:
 
 
 def lengths(boxes: Table) -> Ints:
-    return np.subtract(boxes["end"], boxes["start"])
+    return np.asarray(boxes["end"] - boxes["start"])
 
 
 def source_lengths(boxes: Table) -> Ints:
-    return np.subtract(boxes["source_end"], boxes["source_start"])
+    return np.asarray(boxes["source_end"] - boxes["source_start"])
 
 
 def _sort_keys(boxes: Table, edge: str) -> Ints:
-    return np.bitwise_or(boxes["pair"] << _POSITION_BITS, boxes[edge])
+    return np.asarray(boxes["pair"] << _POSITION_BITS | boxes[edge])
 
 
 def in_order(*tables: Table) -> Table:
@@ -60,7 +60,7 @@ def covered(boxes: Table, by: Table) -> Ints:
 
     def covered_before(keys: Ints) -> Ints:
         last = np.searchsorted(starts, keys, side="right") - 1
-        return np.subtract(totals[last], np.maximum(ends[last] - keys, 0))
+        return np.asarray(totals[last] - np.maximum(ends[last] - keys, 0))
 
     return covered_before(_sort_keys(boxes, "end")) - covered_before(_sort_keys(boxes, "start"))
 

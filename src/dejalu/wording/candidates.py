@@ -12,9 +12,10 @@ from dejalu.wording.index import POSITION_BITS, POSITION_MASK, Index, fingerprin
 # Wide on the source side, because a summary's hits lie far apart there.
 _HIT_GAP = 60
 _SOURCE_HIT_GAP = 400
-_LEAST_HIT_WEIGHT = 60
+_LEAST_HITS = 2
 _MARGIN = 120
 _SOURCE_MARGIN = 400
+LEAST_KEYS = _LEAST_HITS + 2  # a text with fewer key words can never be found
 _BATCH_WORDS = 100_000
 # Keeps the texts of a batch few enough for their pairs to be numbered in 31 bits.
 _LEAST_COST = 500
@@ -28,7 +29,7 @@ def find_regions(words: Words, texts: range, index: Index, progress: Progress = 
         guess = int(words.bounds[last] - words.bounds[first])
         hits = collect(BOX, guess, _find_hits, words.table, words.bounds, first, last, index)
         clusters = cluster(in_order(hits), _HIT_GAP, _SOURCE_HIT_GAP)
-        regions = where(clusters, clusters["weight"] >= _LEAST_HIT_WEIGHT)
+        regions = where(clusters, clusters["weight"] >= _LEAST_HITS)
         _add_margin(words, regions, "start", "end", _MARGIN)
         _add_margin(words, regions, "source_start", "source_end", _SOURCE_MARGIN)
         return cluster(regions, 0, 0)
@@ -67,8 +68,7 @@ def _look_up(
             hit.pair = pairs + text_at(bounds, position)
             hit.start, hit.end = first, third + 1
             hit.source_start, hit.source_end = position, position + 1
-            rarity = np.int64(words[first].rarity) + words[second].rarity + words[third].rarity
-            hit.weight = rarity
+            hit.weight = 1
         count += 1
     return count
 

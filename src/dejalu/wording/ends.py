@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dejalu.kernels import Floats, Ints, Table, kernel
+from dejalu.kernels import Floats, Ints, Row, Table, kernel
 from dejalu.text.words import EDGE, GAPS
 from dejalu.wording.boxes import flipped, where
 from dejalu.wording.grades import (
@@ -98,7 +98,7 @@ def joint(words: Table, at: int) -> int:
 @kernel
 def word_traits(
     words: Table,
-    box: Table,
+    box: Row,
     reach: int,
     source_reach: int,
     grading: Grading,

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from dejalu.kernels import Floats, Ints, Table, kernel
+from dejalu.kernels import Floats, Ints, Row, Table, kernel
 from dejalu.text.words import (
     ABBREVIATION,
     BEFORE_CAPITAL,
@@ -51,9 +51,11 @@ MISSING_SURPRISE = 16
 NAMES = 17  # how much of the surprise is capitalised
 UNTOPICAL_SURPRISE = 18  # the surprise, less the words that the text around the box uses anyway
 SHARED_UNTOPICAL = 19
-MEASURES = 20
+SUBSTANCE = 20  # the shared words, where a rare one counts for more than one
+MEASURES = 21
 
 _TOPIC = 250
+_ORDINARY = 12
 _RARE = 15
 _LONGEST_STEP = 12
 
@@ -69,16 +71,21 @@ def measure(words: Table, boxes: Table) -> Floats:
 
 
 @kernel
-def _measure_shape(words: Table, box: Table, grades: Ints, row: Floats) -> None:
+def _measure_shape(words: Table, box: Row, grades: Ints, row: Floats) -> None:
     mass = sentences = short_runs = runs = long_runs = 0
+    substance = 0.0
     for at in range(box.start, box.end):
-        mass += words[at].mass
-        sentences += words[at].gap >= LINE
-        short_runs += grades[at - box.start] >= SHORT_RUN
-        runs += grades[at - box.start] >= RUN
-        long_runs += grades[at - box.start] >= LONG_RUN
+        word, grade = words[at], int(grades[at - box.start])
+        mass += word.mass
+        sentences += word.gap >= LINE
+        short_runs += grade >= SHORT_RUN
+        runs += grade >= RUN
+        long_runs += grade >= LONG_RUN
+        if grade >= LONE:
+            substance += word.mass / FULL_MASS * (1 + max(word.rarity - _ORDINARY, 0) * 2 / 3)
     length = box.end - box.start
     row[LENGTH] = math.log(mass / FULL_MASS)
+    row[SUBSTANCE] = math.log(1 + substance)
     row[SENTENCES] = math.log(1 + sentences)
     row[WHOLE_SENTENCES] = (words[box.start].gap >= LINE) + (words[box.end].gap >= LINE)
     row[IN_SHORT_RUNS] = short_runs / length
@@ -88,14 +95,14 @@ def _measure_shape(words: Table, box: Table, grades: Ints, row: Floats) -> None:
 
 @kernel
 def _measure_vocabulary(
-    words: Table, box: Table, grading: Grading, stem_counts: Ints, row: Floats
+    words: Table, box: Row, grading: Grading, stem_counts: Ints, row: Floats
 ) -> None:
     lost_bits = chance_bits(box.source_end - box.source_start)
     keys = shared = spent = near = in_long_runs = ordered = rare = previous = 0
     common = shared_common = distinct = surprise = phrase_surprise = missing = 0.0
     names = untopical = missing_untopical = 0.0
     for at in range(box.start, box.end):
-        word, grade = words[at], grading.grades[at - box.start]
+        word, grade = words[at], int(grading.grades[at - box.start])
         bits = max(word.rarity - lost_bits, 0.5) * word.mass / FULL_MASS
         if not word.key:
             common += bits
@@ -120,8 +127,9 @@ def _measure_vocabulary(
         if grade >= NEAR:
             near += 1
             phrase_surprise += bits
-        ordered += shared > 1 and 0 < grading.partners[at - box.start] - previous < _LONGEST_STEP
-        previous = grading.partners[at - box.start]
+        partner = int(grading.partners[at - box.start])
+        ordered += shared > 1 and 0 < partner - previous < _LONGEST_STEP
+        previous = partner
     row[SHARED_COMMON] = shared_common / (1 + common)
     row[SHARED_KEYS] = shared / max(keys, 1)
     row[SPENT_KEYS] = spent / max(keys, 1)

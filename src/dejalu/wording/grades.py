@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dejalu.kernels import Ints, Table, kernel
+from dejalu.kernels import Ints, Row, Table, kernel
 from dejalu.text.words import FULL_MASS, widen
 from dejalu.wording.boxes import lengths, source_lengths
 
@@ -42,7 +42,7 @@ def grading_for(boxes: Table, reach: int) -> Grading:
 
 
 @kernel
-def stem_slot(word: Table) -> int:
+def stem_slot(word: Row) -> int:
     return int(word.stem & (STEM_SLOTS - 1))
 
 
@@ -73,7 +73,7 @@ def _claim_phrase(own: Table, at: int, other: Table, place: int, grading: Gradin
                 mass += own[at + after].mass
                 after += 1
             if mass >= 3 * FULL_MASS:
-                grade = SHORT_RUN + (mass >= 5 * FULL_MASS) + (mass >= 10 * FULL_MASS)
+                grade = SHORT_RUN + int(mass >= 5 * FULL_MASS) + int(mass >= 10 * FULL_MASS)
             elif best < NEAR and _share_a_neighbour(own, at, other, place):
                 grade = NEAR
             else:
@@ -92,7 +92,7 @@ def _claim_phrase(own: Table, at: int, other: Table, place: int, grading: Gradin
 def _claim_word(own: Table, at: int, other: Table, head: int, grading: Grading) -> None:
     """Give a word the first of its places that is free."""
     links, taken = grading.links, grading.taken
-    place = grading.untaken[head]
+    place = int(grading.untaken[head])
     while place >= 0 and taken[place]:
         place = links[place]
     grading.untaken[head] = place
@@ -110,7 +110,7 @@ def _claim_word(own: Table, at: int, other: Table, head: int, grading: Grading) 
 
 @kernel
 def grade_words(
-    words: Table, box: Table, reach: int, source_reach: int, grading: Grading
+    words: Table, box: Row, reach: int, source_reach: int, grading: Grading
 ) -> tuple[int, int]:
     """Grade a box's words and `reach` more at each end, against its source and `source_reach` more.
 

@@ -10,7 +10,7 @@ from dejalu.text.words import EDGE, Words, mix
 KEY_BITS = 31
 POSITION_BITS = 32
 POSITION_MASK = (1 << POSITION_BITS) - 1
-_PLACES_IN_A_TEXT = 8
+_PLACES_IN_A_TEXT = 3
 
 
 class Crowding(NamedTuple):

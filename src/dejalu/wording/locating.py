@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
 from dejalu.kernels import Table
@@ -10,7 +9,7 @@ from dejalu.result import Kind
 from dejalu.text.words import Words
 
 _KINDS: tuple[Kind, ...] = ("verbatim", "edited", "summarised", "summarised")
-_PUNCTUATION = re.compile(r"[^\w\s]*")
+_MARK = re.compile(r"[^\w\s]")
 _MOST_MARKS = 4
 
 
@@ -65,5 +64,7 @@ def locate(texts: Sequence[str], words: Words, passages: Table) -> Iterator[Loca
 
 
 def _shared_marks(own: str, other: str) -> int:
-    marks = _PUNCTUATION.match(commonprefix([own, other]))
-    return marks.end() if marks else 0
+    count = 0
+    while count < len(own) and own[count] == other[count : count + 1] and _MARK.match(own[count]):
+        count += 1
+    return count

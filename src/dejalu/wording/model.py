@@ -5,7 +5,7 @@ import zlib
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ MODEL_PATH = Path(__file__).parent / "data" / "model.json"
 
 
 class Classifier(NamedTuple):
-    """A network with one hidden layer, from a box's measures to the probability that it is reuse."""
+    """A network with one hidden layer, from a box's measures to the probability of reuse."""
 
     hidden: Floats
     hidden_bias: Floats
@@ -26,7 +26,7 @@ class Classifier(NamedTuple):
         # einsum, because BLAS rounds a row differently according to the rows beside it.
         hidden = np.tanh(np.einsum("bm,mh->bh", measures, self.hidden) + self.hidden_bias)
         log_odds = np.einsum("bh,h->b", hidden, self.output) + self.output_bias
-        return np.reciprocal(1 + np.exp(-np.clip(log_odds, -30, 30)))
+        return np.asarray(1 / (1 + np.exp(-log_odds)))
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,7 @@ class Model:
 def shipped_model() -> Model:
     content = MODEL_PATH.read_bytes().strip()
     stored = json.loads(content)
-    return Model(
-        digest=f"{zlib.crc32(content):08x}",
-        **{name: np.array(weights) for name, weights in stored["ends"].items()},
-        **{
-            name: Classifier(**{part: np.array(weights) for part, weights in parts.items()})
-            for name, parts in stored["classifiers"].items()
-        },
-    )
+    parts: dict[str, Any] = {name: np.array(weights) for name, weights in stored["ends"].items()}
+    for name, layers in stored["classifiers"].items():
+        parts[name] = Classifier(**{layer: np.array(weights) for layer, weights in layers.items()})
+    return Model(**parts, digest=f"{zlib.crc32(content):08x}")

@@ -3,6 +3,7 @@
 import numpy as np
 
 from dejalu.kernels import Floats, Table, joined
+from dejalu.text.words import EDGE
 from dejalu.wording import evidence
 from dejalu.wording.boxes import cluster, covered, in_order, lengths, merge, where, without_overlaps
 from dejalu.wording.ends import Turn, fit_in_turn
@@ -20,6 +21,8 @@ _LEAST_SEED_WEIGHT = 34
 _PIECE = 150
 # An exact run of this many words is no accident, however common the words are.
 _CERTAIN_RUN = 30
+# Stock phrases run to about 17 ordinary words. A shorter passage needs rare ones.
+_LEAST_SUBSTANCE = 18.9
 _ACCEPTED = 0.5
 # Passages this close, on each side, are one. Whoever edits a passage may drop a sentence of it.
 _EDITED_GAPS = 15, 45
@@ -42,14 +45,18 @@ def propose_edited(words: Table, seeds: Table, runs: Table, model: Model) -> tup
     only_runs = (measures[:, evidence.IN_LONG_RUNS] >= 0.25) & (
         measures[:, evidence.SHARED_BESIDE_RUNS] < 0.25
     )
-    kept = ~only_runs & (np.exp(measures[:, evidence.LENGTH]) > SHORTEST_PASSAGE)
-    return where(boxes, kept), measures[kept]
+    return _substantial(where(boxes, ~only_runs), measures[~only_runs])
 
 
 def propose_exact(words: Table, runs: Table) -> tuple[Table, Floats]:
     """Exact runs that are long enough to report but could be stock phrases, with their measures."""
     runs = where(runs, (runs["weight"] >= SHORTEST_PASSAGE) & (runs["weight"] < _CERTAIN_RUN))
-    return runs, evidence.measure(words, runs)
+    return _substantial(runs, evidence.measure(words, runs))
+
+
+def _substantial(boxes: Table, measures: Floats) -> tuple[Table, Floats]:
+    kept = np.expm1(measures[:, evidence.SUBSTANCE]) >= _LEAST_SUBSTANCE
+    return where(boxes, kept), measures[kept]
 
 
 def find_passages(words: Table, seeds: Table, runs: Table, model: Model) -> Table:
@@ -67,7 +74,8 @@ def find_passages(words: Table, seeds: Table, runs: Table, model: Model) -> Tabl
     )
 
     exact, _ = _accepted(*propose_exact(words, runs), model)
-    certain = where(runs, runs["weight"] >= _CERTAIN_RUN)
+    whole_text = np.minimum(words["gap"][runs["start"]], words["gap"][runs["end"]]) == EDGE
+    certain = where(runs, runs["weight"] >= np.where(whole_text, SHORTEST_PASSAGE, _CERTAIN_RUN))
     certain["weight"] = 1
 
     passages = merge(in_order(edited, exact, certain), *_RUN_GAPS)

@@ -40,7 +40,9 @@ def _word_pairs(words: Table, start: int, end: int, pairs: Ints) -> int:
             continue
         for first in (before_last, last):
             if first >= 0:
-                pairs[count, 0] = mix(np.int64(words[first].stem) + np.int64(words[at].stem), 0)
+                pairs[count, 0] = mix(
+                    int(np.int64(words[first].stem) + np.int64(words[at].stem)), 0
+                )
                 pairs[count, 1] = first
                 pairs[count, 2] = at
                 count += 1

@@ -14,8 +14,9 @@ from dejalu.wording.boxes import (
 )
 from dejalu.wording.ends import Turn, fit_in_turn
 from dejalu.wording.model import Model
+from dejalu.wording.passages import SHORTEST_PASSAGE
 
-_SUMMARY = Turn("summary_ends", reach=80, source_reach=200, least_score=9)
+_SUMMARY = Turn("summary_ends", reach=80, source_reach=200, least_score=7)
 FITTING = (_SUMMARY, Turn("summarised_ends", reach=700, source_reach=0), _SUMMARY)
 _SEED_GAP = 30
 _SOURCE_SEED_GAP = 350
@@ -45,6 +46,9 @@ def propose_summaries(
     boxes = where(
         boxes, (size >= _SHORTEST_SUMMARY) & (source_lengths(boxes) >= _LEAST_RATIO * size)
     )
+    # Copied sentences set side by side are shown as the copies that they are.
+    copies = where(runs, runs["weight"] >= SHORTEST_PASSAGE)
+    boxes = where(boxes, covered(boxes, copies) < 0.85 * lengths(boxes))
     # A summary must explain more than the passages already found in it do.
     rivals = [
         passages,

@@ -1,0 +1,146 @@
+import json
+import os
+
+import pytest
+
+from tests.samples import BEAVERS, EXAMPLES, HONEST, PEAT
+
+CHECK_EXAMPLES = ("check", EXAMPLES / "essays", "--against", EXAMPLES / "sources", "--fast")
+
+
+def matched(outcome):
+    return {d["id"]: [m["source"] for m in d["matches"]] for d in outcome.json["documents"]}
+
+
+def test_by_default_it_prints_a_ranking_and_writes_a_report(run, tmp_path):
+    outcome = run(*CHECK_EXAMPLES)
+    assert outcome.status == 0
+    assert (
+        outcome.out.index("copied.txt") < outcome.out.index("edited") < outcome.out.index("honest")
+    )
+    assert "4 classmates, 2 sources; not the web" in outcome.out
+    assert "Peatlands cover only" in (tmp_path / "dejalu-report.html").read_text(encoding="utf-8")
+
+
+def test_json_to_a_pipe_is_clean_and_the_same_as_in_a_file(run, tmp_path):
+    piped = run(*CHECK_EXAMPLES, "--json", "-").json
+    run(*CHECK_EXAMPLES, "--json", "result.json")
+    assert [path.name for path in tmp_path.iterdir()] == ["result.json"]
+    assert json.loads((tmp_path / "result.json").read_bytes()) == piped
+    assert piped["format"] == 1
+
+
+@pytest.mark.parametrize(("limit", "status"), [("15", 1), ("99.5", 0), ("150", 2), ("nan", 2)])
+def test_fail_above(run, limit, status):
+    assert run(*CHECK_EXAMPLES, "--fail-above", limit).status == status
+
+
+def test_bad_files_are_named_and_the_rest_are_checked(run, write):
+    bad = {
+        "empty.txt": (b"", "empty"),
+        "blank.txt": (b" \n\t\n", "no words"),
+        "tiny.txt": (b"Sorry, it is late.", "too short"),
+        "binary.txt": (bytes(range(256)) * 20, "binary"),
+        "broken.docx": (b"PK\x03\x04 not really", "damaged"),
+        "broken.pdf": (b"%PDF-1.7 not really", "damaged"),
+        "photo.jpg": (b"\xff\xd8\xff\xe0", ".jpg"),
+    }
+    for name, (content, _) in bad.items():
+        write(f"class/{name}", content)
+    write("class/a.txt", PEAT)
+    write("class/b.txt", PEAT)
+    outcome = run("check", "class", "--fast", "--json", "-")
+    assert outcome.status == 3
+    assert matched(outcome) == {"a.txt": ["b.txt"], "b.txt": ["a.txt"]}
+    reasons = {file["id"]: file["reason"] for file in outcome.json["skipped"]}
+    assert reasons.keys() == bad.keys()
+    for name, (_, reason) in bad.items():
+        assert reason in reasons[name]
+        assert name in outcome.err
+    assert run("check", "class", "--fast", "--fail-above", "50").status == 1
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs Unix special files")
+def test_links_and_pipes_do_not_hang_the_check(run, write, tmp_path):
+    write("class/a.txt", PEAT)
+    write("class/b.txt", HONEST)
+    os.mkfifo(tmp_path / "class/pipe.txt")
+    (tmp_path / "class/loop").symlink_to(tmp_path / "class")
+    (tmp_path / "class/gone.txt").symlink_to(tmp_path / "nowhere")
+    outcome = run("check", "class", "--fast", "--json", "-")
+    assert matched(outcome) == {"a.txt": [], "b.txt": []}
+    assert [file["id"] for file in outcome.json["skipped"]] == ["gone.txt", "pipe.txt"]
+
+
+def test_files_with_one_name_stay_apart(run, write):
+    write("x/ann/essay.txt", PEAT)
+    write("x/bob/essay.txt", PEAT)
+    write("y/bob/essay.txt", HONEST)
+    assert matched(run("check", "x/ann", "x/bob", "y/bob/essay.txt", "--fast", "--json", "-")) == {
+        "ann/essay.txt": ["x/bob/essay.txt"],
+        "x/bob/essay.txt": ["ann/essay.txt"],
+        "y/bob/essay.txt": [],
+    }
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "class class/a.txt ./class/../class",
+        "class --against class",
+        "class --against class --sources-only",
+        "class/a.txt --against class",
+        "class/a.txt --against class/a.txt class/b.txt",
+        "class --against class/b.txt",
+    ],
+)
+def test_a_file_named_twice_is_not_its_own_source(run, write, arguments):
+    write("class/a.txt", PEAT)
+    write("class/b.txt", f"{BEAVERS}\n{PEAT}")
+    assert matched(run("check", *arguments.split(), "--fast", "--json", "-"))["a.txt"] == ["b.txt"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("missing", "missing: no such file or folder"),
+        ("a.txt", "nothing to compare"),
+        ("a.txt --against a.txt", "nothing to compare"),
+        ("a.txt b.txt --sources-only", "needs sources"),
+        ("a.txt b.txt --json nowhere/out.json", "no folder nowhere"),
+        ("a.txt b.txt --report a.txt", "one of the inputs"),
+        ("a.txt b.txt --json same --report same", "same file"),
+        ("a.txt b.txt --no-such-option", "--no-such-option"),
+    ],
+)
+def test_status_2_when_nothing_can_be_done(run, write, arguments, message):
+    essay = write("a.txt", PEAT)
+    write("b.txt", HONEST)
+    outcome = run("check", *arguments.split(), "--fast")
+    assert outcome.status == 2
+    assert message in outcome.err
+    assert essay.read_text(encoding="utf-8") == PEAT
+
+
+def test_an_earlier_result_in_the_checked_folder_is_not_a_submission(run, write):
+    write("a.txt", PEAT)
+    write("b.txt", HONEST)
+    for _ in range(2):
+        assert run("check", ".", "--fast").status == 0
+        assert run("check", ".", "--fast", "--json", "out.json", "--report", "r.html").status == 0
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows forbids these names")
+def test_names_and_text_stay_text(run, write, tmp_path):
+    write("c/[bold]<img src=x>\x1b[2J.txt", f"<script>alert(1)</script> {PEAT}")
+    write("c/b.txt", f"<script>alert(1)</script> {PEAT}")
+    outcome = run("check", "c", "--fast")
+    assert "[bold]<img src=x>\\x1b[2J.txt" in outcome.out
+    report = (tmp_path / "dejalu-report.html").read_text(encoding="utf-8")
+    assert "<script>alert" not in report and "<img" not in report
+    assert "&lt;img src=x&gt;" in report
+
+
+def test_text_prints_the_decoded_file_and_nothing_else(run, write):
+    write("a.txt", "\ufeffcafé\r\n😀\x1b end".encode("utf-16-le"))
+    assert run("text", "a.txt") == (0, "café\r\n😀\x1b end", "")
