@@ -43,7 +43,7 @@ def test_the_examples_show_what_their_readme_says():
         "the " * 500,
         " ".join(f"Sentence number {n} is about the river and its old mill." for n in range(400)),
         "Twelve small words are all that you will find in this file.",
-        "It is what it is, and that is all there is to it, or so we were told at home.",
+        "It is what it is, and that is all there is to it, or so we had all been told by those who were in it.",
     ],
     ids=["prose", "one paragraph", "one word", "one common word", "a form", "short", "common"],
 )

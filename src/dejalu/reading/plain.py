@@ -1,5 +1,6 @@
 """Plain text."""
 
+import logging
 from unicodedata import category
 
 from bs4.dammit import UnicodeDammit
@@ -9,6 +10,9 @@ from dejalu.errors import UnreadableError
 
 _SAMPLE = 1024
 _NOT_TEXT = ("Cc", "Cn", "Co", "Cs")
+
+# Its warning names no file. `read` gives a better one.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def decode(data: bytes) -> str:
@@ -25,8 +29,10 @@ def read(data: bytes) -> Content:
     decoded = _decoded(data)
     text = decoded.unicode_markup or ""
     sample = "".join(text[:_SAMPLE].split())
+    if decoded.contains_replacement_characters:
+        sample = sample.replace("\ufffd", "\0")
     # Text from the web can hold many control codes, and other data is seldom valid UTF-8.
-    tolerated = len(sample) * (0.3 if decoded.original_encoding == "utf-8" else 0.02)
+    tolerated = max(3, len(sample) * (0.3 if decoded.original_encoding == "utf-8" else 0.02))
     if not sample.isprintable() and sum(category(c) in _NOT_TEXT for c in sample) > tolerated:
         raise UnreadableError("it holds binary data, not text")
     return Content(text)
