@@ -6,10 +6,12 @@ from typing import Literal, get_args
 
 import cyclopts
 
-from benchmarks import accuracy, speed
+from benchmarks import accuracy, documents, speed
 from benchmarks.corpora import load_pan, unpack_pan
 
-Part = Literal["speed", "growth", "answers", "planted", "peers", "pan"]
+Part = Literal[
+    "speed", "growth", "answers", "planted", "files", "attribution", "class", "peers", "pan"
+]
 
 
 def main(data: Path, /, *parts: Part) -> None:
@@ -27,6 +29,9 @@ def main(data: Path, /, *parts: Part) -> None:
             "growth": lambda: speed.growth(pan, root),
             "answers": lambda: accuracy.short_answers(data),
             "planted": lambda: accuracy.planted(data),
+            "files": lambda: documents.real_files(data, Path(scratch)),
+            "attribution": documents.attribution,
+            "class": lambda: documents.class_speed(data, root),
             "peers": lambda: accuracy.peer_accuracy(pan, Path(scratch)),
             "pan": lambda: accuracy.cross_validation(pan, data),
         }

@@ -16,6 +16,7 @@ from dejalu.document import Content, Document
 from dejalu.evaluation.aligning import align_pairs
 from dejalu.evaluation.measures import Annotation, evaluate
 from dejalu.result import Findings, Match
+from dejalu.settings import Settings
 
 TUNING_FOLDS = (0, 1)  # the method's constants were chosen by looking at these
 _FLAGGED = 0.15
@@ -60,7 +61,10 @@ def cross_validation(pan: Corpus, data: Path) -> None:
         held_out = pan.in_folds(fold)
         model = fit_model(training_corpus(pan.in_folds(*set(range(FOLDS)) - {fold}), data))
         aligned |= align_pairs(list(held_out.folders), held_out.texts, held_out.texts, model)
-        checked += _in(held_out, _matches(check_documents(documents, [], True, model=model)))
+        checked += _in(
+            held_out,
+            _matches(check_documents(documents, [], Settings(sources_only=True), model=model)),
+        )
         part = with_embedded_sources(held_out, seed=0)
         in_embedded |= align_pairs(list(part.folders), part.texts, part.texts, model)
         embedded |= part

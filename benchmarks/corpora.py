@@ -10,7 +10,7 @@ from pathlib import Path
 from dejalu.evaluation import pan
 from dejalu.evaluation.measures import Annotation
 from dejalu.evaluation.pan import Pair
-from dejalu.reading.plain import decode
+from dejalu.reading.formats.plain import decode
 
 FOLDS = 5
 PAN_HONEST = "01-no-plagiarism"

@@ -12,7 +12,7 @@ from dejalu.kernels import Floats, Mask
 from dejalu.wording.model import Classifier
 
 _HIDDEN = 16
-_PENALTY = 2.0
+_PENALTY = 0.7
 
 
 def fit(measures: Floats, labels: Mask, directions: np.ndarray) -> Classifier:

@@ -17,11 +17,11 @@ from dejalu.wording.seeds import find_runs, find_seeds
 SAME_TOPIC = "same-topic"
 _PLANTED_PAIRS = {
     "honest": 200,
-    "short": 120,
+    "short": 80,
     "with digest": 50,
-    "edited": 80,
-    "patchwork": 80,
-    "retold": 60,
+    "edited": 40,
+    "patchwork": 40,
+    "retold": 20,
 }
 
 
@@ -77,9 +77,8 @@ class Examples:
         sides = np.array([[text_number[name] for name in pair] for pair in corpus.folders]).T
         seeds = find_seeds(words.table, whole_texts(words, *sides))
 
-        def positions(name: str, start: int, end: int) -> Ints:
-            first, last = words.bounds[text_number[name] : text_number[name] + 2]
-            return first + np.searchsorted(words.table["start"][first:last], (start, end))
+        def positions(name: str, start: int, end: int) -> list[int]:
+            return words.positions(text_number[name], start, end)
 
         cases = sorted(corpus.cases, key=lambda case: pair_number[case.pair])
         rows = [(pair_number[c.pair], *positions(*c[:3]), *positions(*c[3:]), 0) for c in cases]

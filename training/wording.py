@@ -33,7 +33,9 @@ def fit_model(corpus: Corpus) -> Model:
     found = passages.find_passages(examples.words, examples.seeds, examples.runs, model)
     cores = summaries.summary_cores(examples.seeds, found)
     model = _fit_ends(examples, cores, model, summaries.FITTING, summarised=True, penalty=300)
-    return replace(model, summary=_fit_summary_classifier(examples, found, model))
+    model = replace(model, summary=_fit_summary_classifier(examples, found, model))
+    # Halves of one article are more alike than honest texts are, and they crowd the examples.
+    return model.doubting(0.6)
 
 
 def _fit_ends(

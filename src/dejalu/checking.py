@@ -1,98 +1,116 @@
-"""The pipeline: documents → words → candidates → passages → groups → scores."""
+"""The pipeline: documents → words → candidates → passages → groups → attribution → scores."""
 
+import zlib
 from collections.abc import Sequence
-from itertools import compress
 
 import numpy as np
 
 from dejalu import __version__
-from dejalu.collusion import GROUP_LIMIT, find_groups, on_both_sides
+from dejalu.collusion import GROUP_LIMIT, beyond_sources, find_groups, on_both_sides
 from dejalu.document import Document, Skipped
+from dejalu.errors import DejaluError
 from dejalu.kernels import Table, joined
+from dejalu.preparing import prepare
 from dejalu.progress import Progress, silent
 from dejalu.result import Compared, Findings
 from dejalu.scoring import score_documents
-from dejalu.text.words import FULL_MASS, Words, split_words
+from dejalu.settings import Settings
 from dejalu.wording.alignment import align_all
-from dejalu.wording.boxes import where
-from dejalu.wording.candidates import LEAST_KEYS, find_regions
+from dejalu.wording.boxes import lengths, source_lengths, where
+from dejalu.wording.candidates import find_regions
 from dejalu.wording.index import Crowding, build_index
 from dejalu.wording.model import Model, shipped_model
-from dejalu.wording.passages import SHORTEST_PASSAGE
 
 _SOURCE_CROWDING = Crowding(limit=100, kept=100)
 # Those who share a crowded passage are aligned with a few of their number, not with each other.
 _CLASS_CROWDING = Crowding(limit=GROUP_LIMIT, kept=3)
 # Classmates answer one question from the same lessons, and a class makes very many pairs.
-_CLASS_DOUBT = 6
+_CLASS_DOUBT = 10
 
 
 def check_documents(
     documents: Sequence[Document],
     skipped: Sequence[Skipped],
-    sources_only: bool,
+    settings: Settings,
     progress: Progress = silent,
     model: Model | None = None,
 ) -> Findings:
     model = model or shipped_model()
-    # In order of id, so that ties break the same way whatever order the files came in.
-    documents = sorted(documents, key=lambda document: (document.role != "submission", document.id))
-    words = split_words([document.content.text for document in documents], progress)
-    documents, words, too_short = _long_enough(documents, words)
-    submissions = range(sum(document.role == "submission" for document in documents))
-    sources = range(len(submissions), len(documents))
+    texts, words, too_short = prepare(documents, progress)
+    skipped = sorted([*skipped, *too_short], key=lambda file: (file.role != "submission", file.id))
+    _require_usable(documents, skipped, settings)
+    used = [prepared.document for prepared in texts]
+    submissions = range(sum(document.role == "submission" for document in used))
+    sources = range(len(submissions), len(used))
+    classmates = range(0) if settings.sources_only else submissions
+    classmate_files = {used[number].origin for number in classmates}
 
-    origins: dict[object, int] = {}
-    files = np.array([origins.setdefault(d.origin, len(origins)) for d in documents], np.int64)
-    is_source = np.isin(files, files[sources.start :])
+    def may_match(own: int, other: int) -> bool:
+        if other in submissions:
+            return own != other and not used[own].details.shares_author_with(used[other].details)
+        # A file is not its own source, and a classmate is not a source as well.
+        return used[other].origin != used[own].origin and used[other].origin not in classmate_files
 
-    def search(texts: range, crowding: Crowding, model: Model) -> Table:
-        regions = find_regions(words, submissions, build_index(words, texts, crowding), progress)
-        own, other = words.owners(regions["start"]), words.owners(regions["source_start"])
-        wanted = files[own] != files[other]
-        if texts is sources and not sources_only:  # a classmate is not a source as well
-            wanted &= ~np.isin(files[other], files[: submissions.stop])
-        return align_all(words, where(regions, wanted), model, progress)
+    def search(others: range, crowding: Crowding, model: Model) -> Table:
+        queries = submissions if others else range(0)
+        regions = find_regions(words, queries, build_index(words, others, crowding), progress)
+        pairs = (words.owners(regions[side]).tolist() for side in ("start", "source_start"))
+        wanted = np.array(list(map(may_match, *pairs)), bool)
+        found = align_all(words, where(regions, wanted), model, progress)
+        return where(found, np.minimum(lengths(found), source_lengths(found)) >= settings.min_words)
 
     from_sources = search(sources, _SOURCE_CROWDING, model)
-    classmates = range(0) if sources_only else submissions
     shared = on_both_sides(words, search(classmates, _CLASS_CROWDING, model.doubting(_CLASS_DOUBT)))
+    # An ignored source still explains why two submissions are alike.
+    source_numbers = words.owners(from_sources["source_start"])
+    third_party = np.array([document.role == "source" for document in used], bool)
+    shared = beyond_sources(words, shared, where(from_sources, third_party[source_numbers]))
     shared, memberships = find_groups(words, shared)
+    ignored = np.array([d.role != "submission" and settings.ignores(d.id) for d in used], bool)
+    passages = joined(where(from_sources, ~ignored[source_numbers]), shared)
 
-    alone = [
-        len(classmates) <= 1 and len(sources) == int(is_source[number]) for number in submissions
-    ]
-    checked, groups = score_documents(
-        documents, words, joined(from_sources, shared), memberships, alone
-    )
-    skipped = sorted([*skipped, *too_short], key=lambda file: (file.role != "submission", file.id))
+    others = [number for number in (*sources, *classmates) if not ignored[number]]
+    compared = [any(may_match(own, other) for other in others) for own in submissions]
+    checked, groups = score_documents(texts, words, passages, memberships, compared, settings)
+    sources_used = int((third_party & ~ignored).sum())
     return Findings(
-        signature=f"dejalu {__version__}|stages:wording|model:{model.digest}"
-        f"|sources-only:{'yes' if sources_only else 'no'}",
+        signature=f"dejalu {__version__}|stages:wording|model:{model.digest}|{settings}"
+        f"|template:{_digest([d for d in documents if d.role == 'template'])}",
         compared=Compared(
             classmates=max(len(classmates) - 1, 0),
-            sources=len(sources),
-            sources_given=len(sources) + sum(file.role == "source" for file in skipped),
+            sources=sources_used,
+            sources_given=int(third_party.sum()) + sum(file.role == "source" for file in skipped),
+            own_works=sum(document.role == "own" for document in used),
         ),
         documents=checked,
         groups=groups,
         skipped=skipped,
-        contents={(document.role, document.id): document.content for document in documents},
+        partly_read=[
+            Skipped(d.id, d.role, d.content.unread, d.details.author)
+            for d in used
+            if d.content.unread
+        ],
+        inputs={(document.role, document.id): document for document in used},
     )
 
 
-def _long_enough(
-    documents: Sequence[Document], words: Words
-) -> tuple[list[Document], Words, list[Skipped]]:
-    """Set aside the documents in which no match could be found, so that they do not look clean."""
-    counts = words.totals("mass") / FULL_MASS
-    kept = (counts >= SHORTEST_PASSAGE) & (words.totals("key") >= LEAST_KEYS)
-    too_short = [
-        Skipped(
-            documents[number].id,
-            documents[number].role,
-            "it is too short to check" if counts[number] else "it holds no words",
-        )
-        for number in np.flatnonzero(~kept).tolist()
-    ]
-    return list(compress(documents, kept)), words.only(kept), too_short
+def _require_usable(
+    documents: Sequence[Document], skipped: Sequence[Skipped], settings: Settings
+) -> None:
+    """Stop where going on would give scores that are not the ones asked for."""
+    files: list[Document | Skipped] = [*documents, *skipped]
+    if not any(file.role == "submission" for file in files):
+        raise DejaluError("there are no submissions to check")
+    for file in skipped:
+        if file.role == "template":
+            raise DejaluError(f"the template {file.id} cannot be used: {file.reason}")
+    for pattern in settings.ignore:
+        if not any(
+            f.role != "submission" and settings.pattern_matches(pattern, f.id) for f in files
+        ):
+            raise DejaluError(f"there is no source {pattern} to ignore")
+
+
+def _digest(templates: Sequence[Document]) -> str:
+    texts = sorted(template.content.text.encode("utf-8", "replace") for template in templates)
+    return f"{zlib.crc32(b''.join(texts)):08x}" if texts else "none"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dejalu.kernels import Mask, Table, joined
+from dejalu.kernels import Ints, Mask, Table, joined
 from dejalu.text.words import Words
 from dejalu.wording.alignment import EDITED, SUMMARISED, SUMMARISED_THERE, VERBATIM
 from dejalu.wording.boxes import covered, flipped, in_order, lengths, where
@@ -58,6 +58,23 @@ def _mirrored(passages: Table) -> Table:
     return mirror
 
 
+def beyond_sources(words: Words, shared: Table, from_sources: Table) -> Table:
+    """Drop what two submissions share only because both took it from a source that was given."""
+    if not len(shared) or not len(from_sources):
+        return shared
+    ends = [np.bincount(from_sources[end], minlength=len(words.table)) for end in ("start", "end")]
+    left = np.maximum(*_words_left(shared, np.cumsum(ends[0] - ends[1]) == 0))
+    # The ends of edited passages never agree exactly.
+    least = np.where(shared["kind"] == VERBATIM, 0, lengths(shared) // 4)
+    return where(shared, left >= np.minimum(np.maximum(least, SHORTEST_PASSAGE), lengths(shared)))
+
+
+def _words_left(passages: Table, left: Mask) -> list[Ints]:
+    """How many words of each side of each passage are marked as left."""
+    before = np.append(0, np.cumsum(left))
+    return [before[side["end"]] - before[side["start"]] for side in (passages, flipped(passages))]
+
+
 def find_groups(words: Words, shared: Table) -> tuple[Table, list[Membership]]:
     """Gather the passages that many submissions share. Returns the passages that still say more
     than the groups do, and the groups' members."""
@@ -82,11 +99,7 @@ def find_groups(words: Words, shared: Table) -> tuple[Table, list[Membership]]:
                 for member in members:
                     grouped[member.start : member.end] = True
 
-    ungrouped = np.append(0, np.cumsum(~grouped))
-    left = np.minimum(
-        ungrouped[shared["end"]] - ungrouped[shared["start"]],
-        ungrouped[shared["source_end"]] - ungrouped[shared["source_start"]],
-    )
+    left = np.minimum(*_words_left(shared, ~grouped))
     return where(shared, (left >= SHORTEST_PASSAGE) | (left == lengths(shared))), memberships
 
 

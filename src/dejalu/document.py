@@ -2,9 +2,10 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
-Role = Literal["submission", "source"]
+Role = Literal["submission", "source", "own", "template"]
+Span = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,12 +18,61 @@ class Flag:
     message: str
 
 
+class Hidden(NamedTuple):
+    """Text that a reader of the file does not see."""
+
+    start: int
+    end: int
+    leaves_gap: bool  # white or tiny text does; text that is switched off does not
+
+
+class Note(NamedTuple):
+    """A footnote or endnote: where the text refers to it, and where its own text is."""
+
+    at: int
+    start: int
+    end: int
+
+
 @dataclass(frozen=True, slots=True)
 class Content:
-    """The text of one file. Every offset counts its code points."""
+    """The text of one file, and what its format says about it. Offsets count code points."""
 
     text: str
-    flags: tuple[Flag, ...] = ()
+    hidden: tuple[Hidden, ...] = ()
+    block_quotes: tuple[Span, ...] = ()
+    notes: tuple[Note, ...] = ()
+    citations: tuple[int, ...] = ()  # places where the format marks one, as LaTeX does
+    pages: tuple[int, ...] = ()  # where each page starts
+    unread: str = ""  # which part of the file gave no text, and what to do about it
+
+
+@dataclass(frozen=True, slots=True)
+class Details:
+    """Who wrote a document and when, as far as that is known."""
+
+    author: str | None = None
+    team: str | None = None
+    date: str | None = None  # ISO 8601: a year, a month or a day
+    account: str | None = None  # a course export's number for the author, since names repeat
+
+    def has_other_author_than(self, other: "Details") -> bool:
+        if self.account and other.account:
+            return self.account != other.account
+        return bool(self.author and other.author) and not self._same_name(other)
+
+    def shares_author_with(self, other: "Details") -> bool:
+        if self.team and self.team.casefold() == (other.team or "").casefold():
+            return True
+        return bool(self.author and other.author) and not self.has_other_author_than(other)
+
+    def predates(self, other: "Details") -> bool:
+        """Only to the precision that both have: 2020 does not predate 2020-05."""
+        own, later = self.date or "", other.date or ""
+        return own[: len(later)] < later[: len(own)]
+
+    def _same_name(self, other: "Details") -> bool:
+        return (self.author or "").casefold().split() == (other.author or "").casefold().split()
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +81,7 @@ class Document:
     role: Role
     content: Content
     origin: Hashable  # equal only for two namings of one file
+    details: Details = Details()
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,3 +89,4 @@ class Skipped:
     id: str
     role: Role
     reason: str
+    author: str | None = None

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from dejalu.document import Content, Flag, Role, Skipped
+from dejalu.document import Document, Flag, Role, Skipped, Span
 
 Kind = Literal["verbatim", "edited", "reworded", "summarised", "translated"]
 Attribution = Literal["none", "cited", "quoted", "quoted-and-cited"]
-Span = tuple[int, int]
 
 
 @dataclass(slots=True)
@@ -26,6 +25,8 @@ class Match:
     attribution: Attribution
     confidence: float
     group: int | None = None
+    pages: Span | None = None  # the first and the last, in a PDF
+    source_pages: Span | None = None
 
 
 @dataclass(slots=True)
@@ -48,6 +49,7 @@ class Exclusion:
 @dataclass(slots=True)
 class CheckedDocument:
     id: str
+    author: str | None
     words: int
     own_words: int
     counted_words: int
@@ -74,12 +76,14 @@ class Compared:
     classmates: int
     sources: int
     sources_given: int
+    own_works: int
 
     def __str__(self) -> str:
         sources = _counted(self.sources_given, "source")
         if self.sources < self.sources_given:
             sources = f"{self.sources} of {sources}"
-        return f"{_counted(self.classmates, 'classmate')}, {sources}; not the web"
+        own = f", {_counted(self.own_works, 'earlier work')}" if self.own_works else ""
+        return f"{_counted(self.classmates, 'classmate')}, {sources}{own}; not the web"
 
 
 def _counted(number: int, noun: str) -> str:
@@ -93,11 +97,18 @@ class Findings:
     documents: list[CheckedDocument]  # by id
     groups: list[Group]
     skipped: list[Skipped]
-    contents: Mapping[tuple[Role, str], Content] = field(repr=False)
+    partly_read: list[Skipped]
+    inputs: Mapping[tuple[Role, str], Document] = field(repr=False)
+
+    def input(self, id: str, role: Role = "submission") -> Document:
+        """A document as it was read. Authorship can make a match's `source` `own`, and the reverse."""
+        return (
+            self.inputs.get((role, id)) or self.inputs["own" if role == "source" else "source", id]
+        )
 
     def text(self, id: str, role: Role = "submission") -> str:
         """The text that a document's offsets refer to."""
-        return self.contents[role, id].text
+        return self.input(id, role).content.text
 
     def ranked(self) -> list[CheckedDocument]:
         """Highest score first, after any document that could not be given one."""

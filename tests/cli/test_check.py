@@ -43,7 +43,7 @@ def test_bad_files_are_named_and_the_rest_are_checked(run, write):
         "binary.txt": (bytes(range(256)) * 20, "binary"),
         "broken.docx": (b"PK\x03\x04 not really", "damaged"),
         "broken.pdf": (b"%PDF-1.7 not really", "damaged"),
-        "photo.jpg": (b"\xff\xd8\xff\xe0", ".jpg"),
+        "photo.jpg": (b"\xff\xd8\xff\xe0", "picture"),
     }
     for name, (content, _) in bad.items():
         write(f"class/{name}", content)

@@ -5,25 +5,47 @@ import os
 import sys
 import traceback
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, ArgumentCollection, CycloptsError, Parameter, config
 
 from dejalu import DejaluError, __version__
 from dejalu.cli import status
 from dejalu.cli.align import align
-from dejalu.cli.check import check
+from dejalu.cli.check import SETTINGS_FILE, check
 from dejalu.cli.evaluate import evaluate
 from dejalu.cli.text import text
+
+
+def _settings_file(app: App, commands: tuple[str, ...], arguments: ArgumentCollection) -> None:
+    """Fill in the options that the command line left out. Keys may also stand under [check]."""
+    if not SETTINGS_FILE.is_file():
+        return
+    import tomllib
+
+    from dejalu.reading.formats.plain import decode
+
+    try:
+        settings = tomllib.loads(decode(SETTINGS_FILE.read_bytes()))
+    except tomllib.TOMLDecodeError as error:
+        raise DejaluError(f"{SETTINGS_FILE}: {error}") from error
+    options = {
+        key.replace("_", "-"): value
+        for key, value in (settings.pop("check", {}) | settings).items()
+    }
+    config.Dict(options, source=str(SETTINGS_FILE), use_commands_as_keys=False)(
+        app, commands, arguments
+    )
+
 
 app = App(
     name="dejalu",
     help="Find the passages of a document that come from another one, and see the evidence.",
     version=__version__,
     help_format="plaintext",
-    default_parameter=Parameter(negative=()),
+    default_parameter=Parameter(negative_bool=(), negative_iterable=()),
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-app.command(check, sort_key=0)
+app.command(check, sort_key=0, config=_settings_file)
 app.command(text, sort_key=1)
 app.command(align, sort_key=2)
 app.command(evaluate, sort_key=3)

@@ -10,9 +10,12 @@ import dejalu
 from dejalu.cli import status
 
 DEFAULT_REPORT = Path("dejalu-report.html")
+SETTINGS_FILE = Path("dejalu.toml")
 
 Paths = Annotated[list[Path] | None, Parameter(consume_multiple=1)]
 Output = Annotated[Path | None, Parameter(allow_leading_hyphen=True)]
+# With a --no- form, to undo what dejalu.toml says.
+Switch = Annotated[bool, Parameter(negative_bool="no-")]
 Percent = Annotated[float | None, Parameter(validator=validators.Number(gte=0, lte=100))]
 
 
@@ -21,7 +24,13 @@ def check(
     /,
     *,
     against: Paths = None,
-    sources_only: bool = False,
+    template: Paths = None,
+    own: Paths = None,
+    metadata: Path | None = None,
+    sources_only: Switch = False,
+    min_words: Annotated[int, Parameter(validator=validators.Number(gte=0))] = 0,
+    ignore: Annotated[list[str] | None, Parameter(consume_multiple=1)] = None,
+    count_quotations: Switch = False,
     fast: bool = False,
     report: Path | None = None,
     json: Output = None,
@@ -30,11 +39,18 @@ def check(
     """Check submissions against sources and against each other.
 
     Prints a ranked table. With no output option, it also writes dejalu-report.html.
+    Options can also be set in a file dejalu.toml in the current folder.
 
     Args:
-        paths: The submissions: files or folders.
-        against: The sources: files or folders.
+        paths: The submissions: files, folders or ZIPs.
+        against: The sources: files, folders or ZIPs.
+        template: The assignment's prompt or form. Its words are taken out of every document.
+        own: The authors' own earlier work. It is shown but not counted.
+        metadata: A CSV file with the columns id and author, team or date.
         sources_only: Do not compare the submissions with each other.
+        min_words: Leave out matches of fewer words than this.
+        ignore: Sources whose matches are left out. Wildcards work.
+        count_quotations: Count words that are quoted and cited, too.
         fast: Compare wording only. For now that is all that a check does.
         report: Write the HTML report to this file.
         json: Write the result as JSON to this file, or to standard output with -.
@@ -44,22 +60,36 @@ def check(
     from dejalu.report.files import require_writable
     from dejalu.report.terminal import one_line, print_problems, print_table
 
-    if sources_only and not against:
+    if sources_only and not against and not own:
         raise dejalu.DejaluError("--sources-only needs sources; name them with --against")
     piped = str(json) == "-"
     if not json and not report:
         report = DEFAULT_REPORT
+    inputs = [*paths, *(against or ()), *(template or ()), *(own or ()), *filter(None, [metadata])]
     for output in filter(None, (report, None if piped else json)):
-        require_writable(output, [*paths, *(against or ())])
+        require_writable(output, inputs)
     if json and report and json.resolve() == report.resolve():
         raise dejalu.DejaluError("--json and --report name the same file")
 
+    messages = console(stderr=True)
+    if SETTINGS_FILE.is_file():
+        messages.print(f"Using the settings in {SETTINGS_FILE}.")
+
     with showing_progress() as progress:
         result = dejalu.check(
-            paths, against or (), sources_only=sources_only, fast=fast, progress=progress
+            paths,
+            against or (),
+            template=template or (),
+            own=own or (),
+            metadata=metadata,
+            sources_only=sources_only,
+            min_words=min_words,
+            ignore=ignore or (),
+            count_quotations=count_quotations,
+            fast=fast,
+            progress=progress,
         )
 
-    messages = console(stderr=True)
     if piped:
         sys.stdout.write(result.to_json())
     elif json:
@@ -77,4 +107,5 @@ def check(
         raise dejalu.DejaluError("no submission could be checked")
     if fail_above is not None and max(scores) > fail_above / 100:
         return status.OVER_THE_LIMIT
-    return status.INCOMPLETE if result.skipped or len(scores) < len(result.documents) else status.OK
+    whole = len(scores) == len(result.documents) and not result.skipped and not result.partly_read
+    return status.OK if whole else status.INCOMPLETE

@@ -3,22 +3,34 @@
 import sys
 from pathlib import Path
 
-from dejalu.errors import DejaluError, UnreadableError
+from dejalu.errors import DejaluError
 
 
-def text(file: Path, /) -> None:
+def text(file: Path, /, *, id: str | None = None) -> None:
     """Print the text that offsets refer to.
 
     Args:
         file: The document to read.
+        id: Which document, if the file is a folder, a ZIP or JSON Lines.
     """
-    from dejalu.reading.formats import read_file
+    from dejalu.reading.inputs import read_inputs
     from dejalu.report.terminal import harmless
 
-    try:
-        content = read_file(file).text
-    except UnreadableError as error:
-        raise DejaluError(f"{file}: {error}") from error
+    documents, skipped = read_inputs({"submission": file})
+    found = [d for d in documents if id in (None, d.id)], [s for s in skipped if id in (None, s.id)]
+    match found:
+        case [document], []:
+            content = document.content.text
+        case [], [failure]:
+            raise DejaluError(f"{failure.id}: {failure.reason}")
+        case [], []:
+            raise DejaluError(f"{file} holds no document{f' with the id {id}' if id else ''}")
+        case _:
+            raise DejaluError(f"{file} holds several documents; choose one with --id")
+    if not content:
+        raise DejaluError(f"{document.id}: it holds no text")
+    if document.content.unread:
+        print(f"dejalu: {document.content.unread}", file=sys.stderr)
     if sys.stdout.isatty():
         content = harmless(content).removesuffix("\n") + "\n"
     sys.stdout.buffer.write(content.encode("utf-8", "replace"))

@@ -5,12 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from dejalu.document import Role, Skipped
-from dejalu.errors import DejaluError, UnreadableError
+from dejalu.document import Content, Role, Skipped
+from dejalu.errors import DejaluError
 from dejalu.evaluation import pan
 from dejalu.evaluation.measures import Annotation
 from dejalu.progress import Progress, silent
-from dejalu.reading.formats import read_file
+from dejalu.reading.archives import Address, Opener
+from dejalu.reading.listing import File
+from dejalu.reading.loading import load
+from dejalu.text.tampering import visible_text
 from dejalu.text.words import split_words
 from dejalu.wording.alignment import align_all, whole_texts
 from dejalu.wording.locating import Located, locate
@@ -54,11 +57,13 @@ def align_corpus(
 
     def read(folder: Path, names: list[str], role: Role) -> dict[str, str]:
         texts = {}
-        for done, name in enumerate(names, 1):
-            try:
-                texts[name] = read_file(folder / name).text
-            except UnreadableError as error:
-                skipped.append(Skipped(name, role, str(error)))
+        files = [File((name,), 0, name, Address(folder / name)) for name in names]
+        for done, (name, loaded) in enumerate(zip(names, load(files, Opener()), strict=True), 1):
+            if isinstance(loaded, Content):
+                texts[name] = visible_text(loaded, all_of_it=False)
+            else:
+                reason = loaded if isinstance(loaded, str) else "it holds several documents"
+                skipped.append(Skipped(name, role, reason))
             progress(f"Reading {role}s", done, len(names))
         return texts
 

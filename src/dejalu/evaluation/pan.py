@@ -11,7 +11,7 @@ from lxml import etree
 
 from dejalu.errors import DejaluError
 from dejalu.evaluation.measures import Annotation
-from dejalu.reading.plain import decode
+from dejalu.reading.formats.plain import decode
 
 Pair = tuple[str, str]
 

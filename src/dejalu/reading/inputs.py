@@ -1,123 +1,135 @@
-"""Finds the files that were named, gives them ids and reads them."""
+"""From what the user named to documents, each with a role, an id and its details."""
 
 import logging
 import os
-import stat
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
-from dejalu.document import Content, Document, Role, Skipped
-from dejalu.errors import DejaluError, UnreadableError
-from dejalu.progress import Progress
-from dejalu.reading.formats import read_file
-from dejalu.reading.results import is_result
+from dejalu.document import Content, Details, Document, Role, Skipped
+from dejalu.progress import Progress, silent
+from dejalu.reading.archives import Opener
+from dejalu.reading.details import Metadata, from_export
+from dejalu.reading.listing import File, Location, list_files
+from dejalu.reading.loading import Loaded, load
 
-Location = str | os.PathLike[str]
 Inputs = Location | Iterable[Location] | Mapping[str, str]
+
+_UNDECODED = re.compile("[\ud800-\udfff]")
 
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class _File:
-    parts: tuple[str, ...]  # of its absolute path
-    depth: int  # how many of them lie below what was named, so 0 for a file named itself
+class _Item(NamedTuple):
+    """A document, or a failure, that has yet to get its id."""
+
+    parts: tuple[str, ...]
+    depth: int
     origin: Hashable
-    problem: str = ""
+    content: Content | str
+    details: Details
 
 
 def read_inputs(
-    submissions: Inputs, sources: Inputs, progress: Progress
+    inputs: Mapping[Role, Inputs], metadata: Location | None = None, progress: Progress = silent
 ) -> tuple[list[Document], list[Skipped]]:
-    documents: list[Document] = []
-    files: dict[Role, dict[Hashable, _File]] = {}
-    roles: dict[Role, Inputs] = {"submission": submissions, "source": sources}
-    for role, inputs in roles.items():
-        if isinstance(inputs, Mapping):
-            files[role] = {}
-            documents += (
-                Document(id, role, Content(text), object()) for id, text in inputs.items()
-            )
+    table = Metadata(Path(metadata) if metadata else None)
+    opener = Opener()
+    items: dict[Role, list[_Item]] = {role: [] for role in inputs}
+    listed: dict[Role, dict[Hashable, File]] = {}
+    for role, named in inputs.items():
+        if isinstance(named, Mapping):
+            items[role] = [
+                _Item((id,), 1, object(), Content(text), Details()) for id, text in named.items()
+            ]
         else:
-            files[role] = _find([inputs] if isinstance(inputs, str | os.PathLike) else inputs)
-    _settle_roles(files["submission"], files["source"])
-    if not files["submission"] and not any(d.role == "submission" for d in documents):
-        raise DejaluError("there are no submissions to check")
+            listed[role] = list_files(
+                [named] if isinstance(named, str | os.PathLike) else named, opener
+            )
+    _settle_roles(listed, list_files([metadata] if metadata else [], opener))
 
-    skipped = []
-    named = [(role, *item) for role in roles for item in _ids(list(files[role].values()))]
-    for done, (role, id, file) in enumerate(named, 1):
-        try:
-            if file.problem:
-                raise UnreadableError(file.problem)
-            documents.append(Document(id, role, read_file(Path(*file.parts)), file.origin))
-        except UnreadableError as error:
-            skipped.append(Skipped(id, role, str(error)))
-        progress("Reading", done, len(named))
+    files = sorted(((r, f) for r in listed for f in listed[r].values()), key=lambda x: x[1].parts)
+    with closing(load([file for _, file in files], opener)) as loaded:
+        for done, ((role, file), content) in enumerate(zip(files, loaded, strict=True), 1):
+            items[role] += _items(file, content)
+            progress("Reading", done, len(files))
+
+    documents, skipped = [], []
+    for role, found in items.items():
+        for id, item in zip(_ids(found), found, strict=True):
+            details = table.apply(item.details, id, item.parts, item.depth)
+            if isinstance(item.content, str):
+                skipped.append(Skipped(id, role, item.content, details.author))
+            else:
+                documents.append(Document(id, role, item.content, item.origin, details))
+    table.report_unused()
     return documents, skipped
 
 
-def _find(locations: Iterable[Location]) -> dict[Hashable, _File]:
-    """Each file once, under the naming that says most about it, whatever the order."""
-    found: list[_File] = []
-    for location in locations:
-        if not os.path.lexists(location):
-            raise DejaluError(f"{os.fspath(location)}: no such file or folder")
-        found += _walk(Path(os.path.abspath(location)), 0, frozenset())  # noqa: PTH100 (keeps links)
-    found.sort(key=lambda file: (file.depth, file.parts), reverse=True)
-    return {file.origin: file for file in found}
+def _items(file: File, loaded: Loaded) -> list[_Item]:
+    details = from_export(
+        file.parts[-file.depth - 2 :] if file.depth < 2 else file.parts[-file.depth - 1 :]
+    )
+    if not isinstance(loaded, list):
+        return [_Item(file.parts, file.depth, file.origin, loaded, details)]
+    return [
+        _Item(
+            (*file.parts, record.id or f"line {record.line}"),
+            1 if record.id else 2,
+            (file.origin, record.line),
+            record.content,
+            record.details,
+        )
+        for record in loaded
+    ]
 
 
-def _walk(path: Path, depth: int, above: frozenset[Hashable]) -> Iterator[_File]:
-    try:
-        status = path.stat()
-        # Some network drives number every file 0.
-        origin = (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
-        if stat.S_ISDIR(status.st_mode):
-            if origin not in above:  # or it is a link back to a folder that we are in
-                for child in path.iterdir():
-                    if not child.name.startswith((".", "~$")):
-                        yield from _walk(child, depth + 1, above | {origin})
-        elif depth and path.suffix in (".html", ".json") and path.is_file() and is_result(path):
-            _log.info(f"Passed over {path.name}, an earlier result.")
-        else:
-            problem = "" if stat.S_ISREG(status.st_mode) else "it is not an ordinary file"
-            yield _File(path.parts, depth, origin, problem)
-    except OSError as error:
-        yield _File(path.parts, depth, path, f"it could not be opened: {error.strerror}")
+def _settle_roles(listed: Mapping[Role, dict[Hashable, File]], tables: Iterable[Hashable]) -> None:
+    """A file in two roles takes the one that names it more closely, as in `. --against sources`.
+
+    A submission that is named as closely as a source is both.
+    """
+    submissions, sources = listed.get("submission", {}), listed.get("source", {})
+    before = len(submissions.keys() - set(tables))
+    for origin in (*tables, *listed.get("template", ())):
+        submissions.pop(origin, None)
+        sources.pop(origin, None)
+    for origin in listed.get("own", {}).keys() & sources.keys():
+        del sources[origin]
+    for others in (sources, listed.get("own", {})):
+        for origin in submissions.keys() & others.keys():
+            if submissions[origin].depth < others[origin].depth:
+                del others[origin]
+            elif submissions[origin].depth > others[origin].depth:
+                del submissions[origin]
+    if moved := before - len(submissions):
+        _log.info(f"{moved} of the files among the submissions were named in another role.")
 
 
-def _settle_roles(submissions: dict[Hashable, _File], sources: dict[Hashable, _File]) -> None:
-    """A file in both roles takes the one that names it closely, as in `. --against sources`."""
-    taken_as_sources = 0
-    for origin in submissions.keys() & sources.keys():
-        if submissions[origin].depth < sources[origin].depth:
-            del sources[origin]
-        elif submissions[origin].depth > sources[origin].depth:
-            del submissions[origin]
-            taken_as_sources += 1
-    if taken_as_sources:
-        _log.info(f"{taken_as_sources} of the files among the submissions were named as sources.")
-
-
-def _ids(files: Sequence[_File]) -> list[tuple[str, _File]]:
-    """Name each file by its path below what was named. Names that clash gain parent folders."""
-    files = sorted(files, key=lambda file: file.parts)
-    depths = [max(file.depth, 1) for file in files]
-    ids = [_id(file.parts[-depth:]) for file, depth in zip(files, depths, strict=True)]
+def _ids(items: Sequence[_Item]) -> list[str]:
+    """Name each item by its path below what was named. Names that clash gain parent folders."""
+    depths = [max(item.depth, 1) for item in items]
+    ids = [_id(item.parts[-depth:]) for item, depth in zip(items, depths, strict=True)]
+    whole = [_id(item.parts) for item in items] if len(set(ids)) < len(ids) else []
+    copies: Counter[str] = Counter()
+    for number, path in enumerate(whole):
+        # No folder tells apart two entries of one name in a ZIP, or two ways to store an accent.
+        copies[path] += 1
+        whole[number] = f" ({copies[path]})" * (copies[path] > 1)
+        ids[number] += whole[number]
     while len(uses := Counter(ids)) < len(ids):
-        for number, file in enumerate(files):
+        for number, item in enumerate(items):
             if uses[ids[number]] > 1:
                 depths[number] += 1
-                ids[number] = _id(file.parts[-depths[number] :])
-                if depths[number] > len(file.parts):  # they differ only in how accents are stored
-                    ids[number] += f" ({number})"
-    return list(zip(ids, files, strict=True))
+                ids[number] = _id(item.parts[-depths[number] :]) + whole[number]
+                if depths[number] > len(item.parts):
+                    ids[number] += f" #{number}"
+    return ids
 
 
 def _id(parts: Sequence[str]) -> str:
-    printable = os.fsencode("/".join(parts)).decode("utf-8", "backslashreplace")
-    return unicodedata.normalize("NFC", printable)
+    return unicodedata.normalize("NFC", _UNDECODED.sub("\ufffd", "/".join(parts)))

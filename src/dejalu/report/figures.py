@@ -1,11 +1,13 @@
 """The figures that every report shows in the same way."""
 
+import re
 from collections import Counter
 
-from dejalu.document import Role
+from dejalu.document import Span
 from dejalu.result import CheckedDocument, Findings, Match
 
 CAUTION = "A score is evidence to read, not a verdict."
+_FILED_UNDER = re.compile(r".*_assignsubmission_(?:file|onlinetext)[_/]*")
 
 
 def percent(share: float | None) -> str:
@@ -21,8 +23,21 @@ def origin(findings: Findings, match: Match) -> str:
     """Where else a passage is. A classmate is never called its source."""
     if match.group is not None:
         return f"{len(findings.groups[match.group - 1].members) - 1} classmates"
-    labels: dict[Role, str] = {"source": "", "submission": " (classmate)"}
-    return f"{match.source}{labels[match.source_role]}"
+    name = titled(
+        match.source or "", findings.input(match.source or "", match.source_role).details.author
+    )
+    return name + {"submission": " (classmate)", "own": " (own work)"}.get(match.source_role, "")
+
+
+def titled(id: str, author: str | None) -> str:
+    """A file with its author's name in front, less the part of its id that only repeats the name."""
+    return f"{author}: {_FILED_UNDER.sub('', id) or id}" if author else id
+
+
+def pages(span: Span | None) -> str:
+    if span is None:
+        return ""
+    return f"page {span[0]}" if span[0] == span[1] else f"pages {span[0]}–{span[1]}"
 
 
 def main_origin(findings: Findings, document: CheckedDocument) -> str:

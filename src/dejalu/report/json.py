@@ -16,6 +16,7 @@ def render_json(findings: Findings) -> str:
         "documents": findings.documents,
         "groups": findings.groups,
         "skipped": findings.skipped,
+        "partly_read": findings.partly_read,
     }
     # Escaped to ASCII, so that it reads the same in any console and holds no control codes.
     return json.dumps(content, default=_fields) + "\n"

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from dejalu.report.figures import CAUTION, main_origin, percent
+from dejalu.report.figures import CAUTION, main_origin, percent, titled
 from dejalu.result import Findings
 
 _ROWS = 50
@@ -34,13 +34,16 @@ def print_table(findings: Findings, console: Console) -> None:
     table.add_column("Words", justify="right", no_wrap=True)
     table.add_column("Passages", justify="right", no_wrap=True)
     table.add_column("Most shared with", overflow="fold")
+    if flagged := any(document.flags for document in ranked[:_ROWS]):
+        table.add_column("Flags", overflow="fold", style="yellow")
     for document in ranked[:_ROWS]:
         table.add_row(
             Text(percent(document.score), "bold"),
-            one_line(document.id),
+            one_line(titled(document.id, document.author)),
             f"{document.words:,}",
             str(len(document.matches)),
             one_line(main_origin(findings, document)),
+            *[", ".join(dict.fromkeys(flag.kind for flag in document.flags))] * flagged,
         )
     console.print(table)
     if rest := ranked[_ROWS:]:
@@ -49,9 +52,17 @@ def print_table(findings: Findings, console: Console) -> None:
 
 
 def print_problems(findings: Findings, console: Console) -> None:
+    def show(label: str, id: str, author: str | None, message: str) -> None:
+        console.print(
+            Text(f"{label}:", "bold yellow"), one_line(f"{titled(id, author)}: {message}")
+        )
+
     for file in findings.skipped:
         label = "Not checked" if file.role == "submission" else "Source not used"
-        console.print(Text(f"{label}:", "bold yellow"), one_line(f"{file.id}: {file.reason}"))
+        show(label, file.id, file.author, file.reason)
+    for file in findings.partly_read:
+        if file.role != "submission":  # which has a flag
+            show("Source partly used", file.id, file.author, file.reason)
     for document in findings.documents:
         for message in dict.fromkeys(flag.message for flag in document.flags):
-            console.print(Text("Note:", "bold yellow"), one_line(f"{document.id}: {message}"))
+            show("Note", document.id, document.author, message)

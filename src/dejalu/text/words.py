@@ -89,13 +89,22 @@ class Words:
         sums = np.add.reduceat(self.table[field], self.bounds, dtype=np.int64)[:-1]
         return np.where(np.diff(self.bounds) > 0, sums, 0)
 
-    def only(self, kept: Mask) -> "Words":
-        """The words of some of the texts."""
-        if kept.all():
+    def positions(self, text: int, start: int, end: int) -> list[int]:
+        """The span of the words that start within a span of code points of one text."""
+        first, last = self.bounds[text : text + 2]
+        return list(first + np.searchsorted(self.table["start"][first:last], (start, end)))
+
+    def only(self, texts: Mask, words: Mask) -> "Words":
+        """Some of the texts, with some of their words."""
+        kept = words & np.append(np.repeat(texts, np.diff(self.bounds)), True)
+        if texts.all() and kept.all():
             return self
-        counts = np.diff(self.bounds)
-        table = self.table.compress(np.append(np.repeat(kept, counts), True))
-        return Words(table, np.append(0, np.cumsum(counts[kept])))
+        dropped = np.flatnonzero(~kept)
+        bounds = self.bounds - np.searchsorted(dropped, self.bounds)
+        table = self.table.compress(kept)
+        table["gap"][dropped - np.arange(len(dropped))] = PARAGRAPH
+        table["gap"][bounds] = EDGE
+        return Words(table, bounds[np.append(texts, True)])
 
 
 def split_words(texts: Sequence[str], progress: Progress = silent) -> Words:

@@ -52,12 +52,17 @@ NAMES = 17  # how much of the surprise is capitalised
 UNTOPICAL_SURPRISE = 18  # the surprise, less the words that the text around the box uses anyway
 SHARED_UNTOPICAL = 19
 SUBSTANCE = 20  # the shared words, where a rare one counts for more than one
-MEASURES = 21
+# Of the shared key words, those at about the same point of both sides.
+ALIGNED_SURPRISE = 21
+ALIGNED_SHARE = 22
+EVEN_LENGTHS = 23  # the shorter side's length over the longer one's
+MEASURES = 24
 
 _TOPIC = 250
 _ORDINARY = 12
 _RARE = 15
 _LONGEST_STEP = 12
+_ALIGNED = 9
 
 
 def measure(words: Table, boxes: Table) -> Floats:
@@ -86,6 +91,8 @@ def _measure_shape(words: Table, box: Row, grades: Ints, row: Floats) -> None:
     length = box.end - box.start
     row[LENGTH] = math.log(mass / FULL_MASS)
     row[SUBSTANCE] = math.log(1 + substance)
+    source_length = box.source_end - box.source_start
+    row[EVEN_LENGTHS] = min(length, source_length) / max(length, source_length)
     row[SENTENCES] = math.log(1 + sentences)
     row[WHOLE_SENTENCES] = (words[box.start].gap >= LINE) + (words[box.end].gap >= LINE)
     row[IN_SHORT_RUNS] = short_runs / length
@@ -98,9 +105,10 @@ def _measure_vocabulary(
     words: Table, box: Row, grading: Grading, stem_counts: Ints, row: Floats
 ) -> None:
     lost_bits = chance_bits(box.source_end - box.source_start)
+    stretch = (box.source_end - box.source_start) / (box.end - box.start)
     keys = shared = spent = near = in_long_runs = ordered = rare = previous = 0
     common = shared_common = distinct = surprise = phrase_surprise = missing = 0.0
-    names = untopical = missing_untopical = 0.0
+    aligned = names = untopical = missing_untopical = 0.0
     for at in range(box.start, box.end):
         word, grade = words[at], int(grading.grades[at - box.start])
         bits = max(word.rarity - lost_bits, 0.5) * word.mass / FULL_MASS
@@ -130,6 +138,8 @@ def _measure_vocabulary(
         partner = int(grading.partners[at - box.start])
         ordered += shared > 1 and 0 < partner - previous < _LONGEST_STEP
         previous = partner
+        expected = box.source_start + (at - box.start) * stretch
+        aligned += bits * (abs(partner - expected) < _ALIGNED * max(stretch, 1))
     row[SHARED_COMMON] = shared_common / (1 + common)
     row[SHARED_KEYS] = shared / max(keys, 1)
     row[SPENT_KEYS] = spent / max(keys, 1)
@@ -141,6 +151,8 @@ def _measure_vocabulary(
     row[SURPRISE] = math.log(1 + surprise)
     row[PHRASE_SURPRISE] = math.log(1 + phrase_surprise)
     row[MISSING_SURPRISE] = math.log(1 + missing)
+    row[ALIGNED_SURPRISE] = math.log(1 + aligned)
+    row[ALIGNED_SHARE] = aligned / (1 + surprise + missing)
     row[NAMES] = names / max(surprise, 1.0)
     row[UNTOPICAL_SURPRISE] = math.log(1 + untopical)
     row[SHARED_UNTOPICAL] = untopical / (1 + untopical + missing_untopical)

@@ -25,14 +25,21 @@ def _decoded(data: bytes) -> UnicodeDammit:
     return UnicodeDammit(data, user_encodings=[] if 0 in data[:2] else ["utf-8"])
 
 
+def is_garbage(text: str, tolerated: float) -> bool:
+    """Whether more than a share of its start is characters that no text is written in."""
+    sample = "".join(text[:_SAMPLE].split())
+    if sample.isprintable():
+        return False
+    return sum(category(c) in _NOT_TEXT for c in sample) > max(3, tolerated * len(sample))
+
+
 def read(data: bytes) -> Content:
     decoded = _decoded(data)
     text = decoded.unicode_markup or ""
-    sample = "".join(text[:_SAMPLE].split())
-    if decoded.contains_replacement_characters:
-        sample = sample.replace("\ufffd", "\0")
+    sample = (
+        text[:_SAMPLE].replace("\ufffd", "\0") if decoded.contains_replacement_characters else text
+    )
     # Text from the web can hold many control codes, and other data is seldom valid UTF-8.
-    tolerated = max(3, len(sample) * (0.3 if decoded.original_encoding == "utf-8" else 0.02))
-    if not sample.isprintable() and sum(category(c) in _NOT_TEXT for c in sample) > tolerated:
+    if is_garbage(sample, 0.3 if decoded.original_encoding == "utf-8" else 0.02):
         raise UnreadableError("it holds binary data, not text")
     return Content(text)

@@ -1,0 +1,94 @@
+"""Decides whether a submission owns up to a passage, and so which of its words count."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from dejalu.document import Content, Span
+from dejalu.result import Attribution, Kind
+from dejalu.text.citations import find_citations
+from dejalu.text.paragraphs import paragraphs
+from dejalu.text.quotations import find_quotations
+from dejalu.text.spans import meeting, union, without
+
+# A citation further off than this covers nothing, however long the paragraph.
+_CITATION_REACH = 800
+_LEAD_IN = 250
+_CREDIT_LINE = 120
+# What is left of a match beside a quotation, such as "argues that", is no copy.
+_SLIVER = 25
+_IN_OTHER_WORDS = ("reworded", "summarised")
+
+
+class Presentation:
+    """How one submission presents its text: its paragraphs, quotations and citations."""
+
+    def __init__(self, text: str, content: Content) -> None:
+        self._text, self._content = text, content
+        self._citations: dict[Span, list[Span]] = {}
+
+    @cached_property
+    def _paragraphs(self) -> list[Span]:
+        return paragraphs(self._text)
+
+    @cached_property
+    def quotations(self) -> list[Span]:
+        return find_quotations(self._text, self._content, self._paragraphs)
+
+    def attribute(
+        self, span: Span, kind: Kind, original: str, count_quotations: bool
+    ) -> tuple[Attribution, list[Span]]:
+        """A match's attribution, and the parts of it that count. `original` is its source's text."""
+        length = span[1] - span[0]
+        quotations = meeting(self.quotations, *span)
+        credited = [q for q in quotations if self._cited(q, self._scope(q), copied="")]
+        own_paragraphs = [
+            (max(p[0], span[0]), min(p[1], span[1])) for p in meeting(self._paragraphs, *span)
+        ]
+        cited = [
+            p for p in own_paragraphs if self._cited(p, meeting(self._paragraphs, *p), original)
+        ]
+
+        def is_mostly(spans: Sequence[Span]) -> bool:
+            return 2 * sum(end - start for start, end in without(span, spans)) <= length
+
+        attribution: Attribution = "cited" if is_mostly(cited) else "none"
+        if is_mostly(quotations):
+            attribution = "quoted-and-cited" if is_mostly(credited) else "quoted"
+
+        excused = (cited if kind in _IN_OTHER_WORDS else []) + (
+            [] if count_quotations else credited
+        )
+        if not excused:
+            return attribution, [span]
+        beside = [c for p in meeting(self._paragraphs, *span) for c in self._citations_in(p)]
+        left = without(span, union([*excused, *beside], gap=3))
+        return attribution, [(start, end) for start, end in left if end - start > _SLIVER]
+
+    def _scope(self, quotation: Span) -> list[Span]:
+        """Where a quotation's citation may be. One that stands alone also takes the sentence that
+        leads into it and a short line below it."""
+        scope = [
+            p
+            for p in meeting(self._paragraphs, *quotation)
+            if p[0] < quotation[1] and quotation[0] < p[1]
+        ]
+        if scope and len(self._text[scope[0][0] : quotation[0]].strip()) < 3:
+            before = meeting(self._paragraphs, scope[0][0] - 10, scope[0][0] - 1)
+            after = meeting(self._paragraphs, scope[-1][1] + 1, scope[-1][1] + 10)
+            scope += ((max(start, end - _LEAD_IN), end) for start, end in before)
+            scope += ((start, end) for start, end in after if end - start <= _CREDIT_LINE)
+        return scope
+
+    def _cited(self, span: Span, scope: Sequence[Span], copied: str) -> bool:
+        """A citation that was copied along with the passage is the source's, not the author's."""
+        return any(
+            max(start - span[1], span[0] - end) <= _CITATION_REACH
+            and not (start < end and self._text[start:end] in copied)
+            for stretch in scope
+            for start, end in self._citations_in(stretch)
+        )
+
+    def _citations_in(self, stretch: Span) -> list[Span]:
+        if stretch not in self._citations:
+            self._citations[stretch] = find_citations(self._text, self._content, *stretch)
+        return self._citations[stretch]

@@ -1,0 +1,99 @@
+"""Gets documents ready to compare: their words as a reader sees them, less those not their own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+
+import numpy as np
+
+from dejalu.document import Document, Flag, Skipped
+from dejalu.kernels import Ints, Mask
+from dejalu.progress import Progress
+from dejalu.result import Exclusion
+from dejalu.templates import template_words
+from dejalu.text.bibliography import find_bibliography
+from dejalu.text.spans import union
+from dejalu.text.tampering import undo_tampering, visible_text
+from dejalu.text.words import FULL_MASS, Words, split_words
+from dejalu.wording.candidates import LEAST_KEYS
+from dejalu.wording.passages import SHORTEST_PASSAGE
+
+_ROLE_ORDER = {"submission": 0, "source": 1, "own": 1, "template": 2}
+
+
+@dataclass
+class Prepared:
+    document: Document
+    text: str  # as a reader sees it, at the offsets of the document's own text
+    flags: list[Flag] = field(default_factory=list)
+    excluded: list[Exclusion] = field(default_factory=list)
+    words: int = 0  # before anything was excluded
+
+
+def prepare(
+    documents: Sequence[Document], progress: Progress
+) -> tuple[list[Prepared], Words, list[Skipped]]:
+    """Submissions come first. Templates, and documents too short to hold a match, are left out."""
+    # In order of id, so that ties break the same way whatever order the files came in.
+    documents = sorted(documents, key=lambda d: (_ROLE_ORDER[d.role], d.id, d.role))
+    texts = [_seen(document) for document in documents]
+    words = split_words([prepared.text for prepared in texts], progress)
+    templates = np.array([document.role == "template" for document in documents], bool)
+    counts = np.diff(words.bounds)
+    padded = np.array([any(e.kind == "hidden" for e in p.excluded) for p in texts], bool)
+    usable = np.where(templates, counts > 0, can_be_matched(words) | padded)
+    skipped = [
+        Skipped(
+            d.id,
+            d.role,
+            "it is too short to check" if count else "it holds no words",
+            d.details.author,
+        )
+        for d, count in compress(zip(documents, counts, strict=True), ~usable)
+    ]
+
+    dropped = np.zeros(len(words.table), bool)
+    for number, prepared in enumerate(texts):
+        prepared.words += int(counts[number])
+        for exclusion in prepared.excluded:
+            if exclusion.kind == "bibliography":
+                dropped[slice(*words.positions(number, exclusion.start, exclusion.end))] = True
+    if templates.any():
+        _exclude_templates(texts, words, template_words(words, templates) & ~dropped, dropped)
+    kept = usable & ~templates
+    return list(compress(texts, kept)), words.only(kept, ~dropped), skipped
+
+
+def can_be_matched(words: Words) -> Mask:
+    enough = words.totals("mass") >= SHORTEST_PASSAGE * FULL_MASS
+    return enough & (words.totals("key") >= LEAST_KEYS)
+
+
+def _seen(document: Document) -> Prepared:
+    content = document.content
+    if document.role != "submission":
+        return Prepared(document, visible_text(content, all_of_it=False))
+    prepared = Prepared(document, *undo_tampering(content))
+    for start, end in union((hidden.start, hidden.end) for hidden in content.hidden):
+        if end - start > 3:  # more than a letter in place of a space
+            prepared.excluded.append(Exclusion("hidden", start, end))
+            prepared.words += len(content.text[start:end].split())
+    prepared.excluded += (
+        Exclusion("bibliography", *span) for span in find_bibliography(prepared.text, content)
+    )
+    return prepared
+
+
+def _exclude_templates(texts: Sequence[Prepared], words: Words, found: Mask, dropped: Mask) -> None:
+    positions: Ints = np.flatnonzero(found)
+    owners = words.owners(positions)
+    firsts = np.flatnonzero(
+        (np.diff(positions, prepend=-2) > 1) | (np.diff(owners, prepend=-1) > 0)
+    )
+    lasts = np.append(firsts[1:], len(positions))[: len(firsts)] - 1
+    starts, ends = words.table["start"][positions[firsts]], words.table["end"][positions[lasts]]
+    for owner, start, end in zip(
+        owners[firsts].tolist(), starts.tolist(), ends.tolist(), strict=True
+    ):
+        texts[owner].excluded.append(Exclusion("template", start, end))
+    dropped |= found

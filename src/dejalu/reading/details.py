@@ -1,0 +1,114 @@
+"""Who wrote each file, and when: from the names in a course export, and from `--metadata`."""
+
+import csv
+import datetime
+import io
+import logging
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from dejalu.document import Details
+from dejalu.errors import DejaluError
+from dejalu.reading.formats.plain import decode
+
+_MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_(?:file|onlinetext)")
+# The lookahead keeps `essay_2024_10_ann.docx` and `essay_2024_10_bob.docx` two people's work.
+_CANVAS = re.compile(
+    r"([^\W\d_](?:[^\W_]|[-'’])*)_(?:LATE_|late_)?(?!(?:19|20)\d\d_\d\d?\d?\d?_|\d\d?_(?:\d\d?_)?(?:19|20)\d\d_)"
+    r"([1-9]\d*)_(?:[1-9]\d*_.|text\.html$|link\.html$)"
+)
+_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?)(?:[T ].*)?)?)?")
+_DOTTED = re.compile(r"(\d\d?)\. ?(\d\d?)\. ?(\d{4})(?: .*)?")
+_ID_COLUMNS = ("id", "file", "filename", "file name", "path")
+_DETAIL_COLUMNS = ("author", "team", "date")
+
+_log = logging.getLogger(__name__)
+
+
+def from_export(parts: Sequence[str]) -> Details:
+    """The student that Moodle or Canvas filed a path under, if it did."""
+    for part in reversed(parts):
+        name = unicodedata.normalize("NFC", part)
+        if found := _MOODLE.match(name) or _CANVAS.match(name):
+            return Details(author=found[1], account=f"{found[1].casefold()}_{found[2]}")
+    return Details()
+
+
+def parse_date(value: str) -> str | None:
+    """To ISO 8601. None for what is no date, or could be two: 01/02/2024."""
+    if found := _YEAR_FIRST.fullmatch(value):
+        numbers = [int(number) for number in found.groups() if number]
+    elif found := _DOTTED.fullmatch(value):
+        numbers = [int(number) for number in reversed(found.groups())]
+    else:
+        return None
+    try:
+        return datetime.date(*[*numbers, 1, 1][:3]).isoformat()[: 1 + 3 * len(numbers)]
+    except ValueError:
+        return None
+
+
+class Metadata:
+    """A table of details. A row names a file by its id or the end of its path, or names a folder."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._rows: dict[str, dict[str, str]] = {}
+        self._used: set[str] = set()
+        for line, name, row in _read_table(path) if path else ():
+            if "date" in row:
+                if not (date := parse_date(row["date"])):
+                    raise DejaluError(
+                        f"{path}, line {line}: write the date {row['date']} as year-month-day"
+                    )
+                row["date"] = date
+            if self._rows.setdefault(name, row) != row:
+                raise DejaluError(f"{path}, line {line}: {name} is listed twice, differently")
+
+    def apply(self, details: Details, id: str, parts: Sequence[str], depth: int) -> Details:
+        """The closest row wins. Only folders from the one that was named downwards count."""
+        if not self._rows:
+            return details
+        ends = range(max(len(parts) - depth, 1), len(parts) + 1)
+        names = ["/".join(parts[start:end]) for end in ends for start in reversed(range(end))]
+        for name in map(_normal, [*names, id]):
+            if row := self._rows.get(name):
+                self._used.add(name)
+                details = replace(
+                    details, **row, account=None if "author" in row else details.account
+                )
+        return details
+
+    def report_unused(self) -> None:
+        if unused := [name for name, row in self._rows.items() if row and name not in self._used]:
+            _log.warning(f"The metadata names files that were not given: {', '.join(unused[:10])}")
+
+
+def _normal(name: str) -> str:
+    path = re.sub(r"[\\/]+", "/", unicodedata.normalize("NFC", name))
+    return path.removeprefix("./").rstrip("/")
+
+
+def _read_table(path: Path) -> Iterator[tuple[int, str, dict[str, str]]]:
+    """Each row's line, file and details. Spreadsheets put titles above the header."""
+    text = decode(path.read_bytes())
+    for delimiter in ",;\t|":
+        rows = csv.reader(
+            io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True
+        )
+        try:
+            for cells in rows:
+                header = [cell.strip().casefold() for cell in cells]
+                key = next((column for column in _ID_COLUMNS if column in header), None)
+                if key and set(header) & set(_DETAIL_COLUMNS):
+                    for values in rows:
+                        row = {c: " ".join(v.split()) for c, v in zip(header, values, strict=False)}
+                        if row.get(key) and row[key].casefold() != key:
+                            details = {c: row[c] for c in _DETAIL_COLUMNS if row.get(c)}
+                            yield rows.line_num, _normal(values[header.index(key)].strip()), details
+                    return
+        except csv.Error as error:
+            raise DejaluError(f"{path} is not a CSV file: {error}") from error
+    raise DejaluError(f"{path} needs a header row with id and one of author, team and date")

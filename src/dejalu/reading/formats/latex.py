@@ -1,0 +1,112 @@
+"""LaTeX source. Files that it includes are not followed; each is checked as a file of its own."""
+
+import logging
+import re
+from collections.abc import Callable
+from typing import Any
+
+from pylatexenc import latex2text, latexwalker
+from pylatexenc.latex2text import EnvironmentTextSpec, MacroTextSpec
+from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
+
+from dejalu.document import Content
+from dejalu.reading.formats import markup, plain
+from dejalu.reading.formats.markup import BREAK
+
+_CITATIONS = [
+    "cite",
+    "citep",
+    "citet",
+    "citealp",
+    "citeyear",
+    "parencite",
+    "textcite",
+    "autocite",
+    "footcite",
+]
+_HEADINGS = ["part", "chapter", "section", "subsection", "subsubsection", "paragraph", "caption"]
+_WRAPPERS = ["mbox", "texttt", "textsf", "textup", "underline", "makebox"]
+_DROPPED = [
+    "label",
+    "ref",
+    "eqref",
+    "autoref",
+    "cref",
+    "pageref",
+    "bibliography",
+    "bibliographystyle",
+    "input",
+    "include",
+]
+
+Render = Callable[..., str]
+
+logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
+
+
+def _last_argument(before: str = "", after: str = "") -> Render:
+    def render(node: Any, l2tobj: Any) -> str:  # pylatexenc asks for these names
+        arguments = node.nodeargd.argnlist if node.nodeargd else []
+        return f"{before}{l2tobj.nodelist_to_text(arguments[-1:])}{after}"
+
+    return render
+
+
+def _coloured(node: Any, l2tobj: Any) -> str:
+    white = l2tobj.nodelist_to_text(node.nodeargd.argnlist[1:2]) == "white"
+    return _last_argument(*((markup.FAINT, markup.SHOWN) if white else ()))(node, l2tobj)
+
+
+_MACROS: dict[str, tuple[str, str | Render]] = {
+    **dict.fromkeys(_CITATIONS, ("*[[{", markup.CITATION)),
+    **dict.fromkeys(_HEADINGS, ("*[{", _last_argument(BREAK, BREAK))),
+    **dict.fromkeys(_WRAPPERS, ("[{", _last_argument())),
+    **dict.fromkeys(_DROPPED, ("*{", "")),
+    **dict.fromkeys(("maketitle", "tableofcontents"), ("", "")),
+    "includegraphics": ("*[{", ""),
+    "href": ("[{{", _last_argument()),
+    "footnote": ("[{", _last_argument(markup.NOTE, markup.END_NOTE)),
+    "enquote": ("*{", _last_argument("“", "”")),
+    "blockquote": ("[[{", _last_argument(markup.QUOTE, markup.END_BLOCK)),
+    "phantom": ("{", _last_argument(markup.FAINT, markup.SHOWN)),
+    "textcolor": ("[{{", _coloured),
+    "colorbox": (
+        "[{{",
+        lambda node, l2tobj: _last_argument()(node, l2tobj).replace(markup.FAINT, ""),
+    ),
+    "bibitem": ("[{", BREAK),
+    "glqq": ("", "„"),
+    "grqq": ("", "“"),
+    "uv": ("{", _last_argument("„", "“")),
+    "og": ("", "« "),
+    "fg": ("", " »"),
+}
+_ENVIRONMENTS = {
+    **dict.fromkeys(
+        ("quote", "quotation", "displayquote"),
+        ("", f"{BREAK}{markup.QUOTE}%s{markup.END_BLOCK}{BREAK}"),
+    ),
+    "thebibliography": ("{", f"{BREAK}References{BREAK}%s"),
+    "comment": ("", " "),
+}
+
+
+def read(data: bytes) -> Content:
+    source = markup.clean(plain.read(data).text).replace("\r\n", "\n")
+    syntax, meanings = (m.get_default_latex_context_db() for m in (latexwalker, latex2text))
+    syntax.add_context_category(
+        "dejalu",
+        macros=[MacroSpec(name, arguments) for name, (arguments, _) in _MACROS.items()],
+        environments=[EnvironmentSpec(name, spec[0]) for name, spec in _ENVIRONMENTS.items()],
+        prepend=True,
+    )
+    meanings.add_context_category(
+        "dejalu",
+        macros=[MacroTextSpec(name, render) for name, (_, render) in _MACROS.items()],
+        environments=[EnvironmentTextSpec(name, spec[1]) for name, spec in _ENVIRONMENTS.items()],
+        prepend=True,
+    )
+    nodes = latexwalker.LatexWalker(source, syntax, tolerant_parsing=True).get_latex_nodes()[0]
+    body = [node for node in nodes if getattr(node, "environmentname", "") == "document"]
+    text = latex2text.LatexNodes2Text(meanings).nodelist_to_text(body or nodes)
+    return markup.assemble(re.sub(r"\s+", " ", re.sub(r"\n\s*\n", BREAK, text)))

@@ -1,0 +1,94 @@
+"""Finds quotations, by the marks of English, French, Spanish, German and Czech, and by indentation."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from dejalu.document import Content, Span
+from dejalu.text.spans import union
+
+# Each opening mark, and the marks that may close it.
+_CLOSERS = {
+    '"': '"”“', "“": '”"', "”": "”", "„": '“”"', ",,": "“”\"''", "``": "''\"",
+    "«": "»", "»": "«", "‹": "›", "›": "‹", "<<": ">>", "「": "」", "『": "』",
+    "'": "'’", "‘": "’'", "‚": "‘’'", "`": "'’",
+}  # fmt: skip
+_MARK = re.compile(r"""["“”„«»‹›「」『』‘’‚]|''?|``?|,,|<<|>>""")
+_ALWAYS_OPENS = ("„", "「", "『")
+_SPACED = ("«", "‹", "<<")  # French sets these apart from the words
+_APOSTROPHES = ("'", "’")
+_ELISION = re.compile(r"(\d\ds?|em|tis|twas|til|n|ne[nm]?|s)\b(?![.:/]\d)", re.IGNORECASE)
+_BEFORE_OPENING = "([{—–-:/*_" + "".join(_CLOSERS)
+_INDENTED = re.compile(r"(?:(?:\t| {3}| ?>)[^\r\n]*(?:\r\n|[\r\n]|$))+")
+_LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)]) ")
+_LONGEST = 4000
+
+
+def find_quotations(text: str, content: Content, paragraphs: Sequence[Span]) -> list[Span]:
+    """Spans with their marks, in order. `text` is the visible text of `content`."""
+    return union([*content.block_quotes, *_indented(text, paragraphs), *_marked(text, paragraphs)])
+
+
+def _indented(text: str, paragraphs: Sequence[Span]) -> list[Span]:
+    """Paragraphs whose every line is set in, unless that is just how the text is laid out."""
+    blocks = [
+        (start, end)
+        for start, end in paragraphs
+        if _INDENTED.fullmatch(text, start, end) and not _LIST_ITEM.match(text, start, end)
+    ]
+    flush = sum(not text[start].isspace() and end - start > 60 for start, end in paragraphs)
+    habit = len(blocks) > max(flush, 1)
+    return [(start, end) for start, end in blocks if not habit or ">" in text[start : start + 2]]
+
+
+def _marked(text: str, paragraphs: Sequence[Span]) -> Iterator[Span]:
+    """A mark that is not closed in its paragraph quotes nothing, unless each following paragraph
+    opens with it again until one closes it."""
+    carried: tuple[str, int] | None = None
+    for start, end in paragraphs:
+        closed, unclosed = _pair_marks(text, start, end)
+        lead = start + len(text[start : start + 8]) - len(text[start : start + 8].lstrip())
+        if carried and not text.startswith(carried[0], lead):
+            carried = None
+        for low, high in closed:
+            yield (carried[1] if carried and low == lead else low), high
+        if not (carried and unclosed and unclosed[1] == lead):
+            carried = unclosed
+
+
+def _pair_marks(text: str, start: int, end: int) -> tuple[list[Span], tuple[str, int] | None]:
+    """The quotations of one paragraph, and the first mark that is left open."""
+    closed: list[Span] = []
+    opened: list[tuple[str, int]] = []
+    # After "students'" a quotation in single marks may have ended, or may go on.
+    doubtful: dict[int, int] = {}
+    for found in _MARK.finditer(text, start, end):
+        mark, (at, after) = found[0], found.span()
+        before = text[at - 1] if at > start else " "
+        following = text[after] if after < end else " "
+        if mark in _APOSTROPHES and before.isalnum() and following.isalnum():
+            continue
+        opener = next((o for o in reversed(opened) if mark in _CLOSERS[o[0]]), None)
+        starts_word = not following.isspace() and following not in ".,;:!?)]"
+        starts_word &= before.isspace() or before in _BEFORE_OPENING
+        if opener and (opener[0] in _SPACED or not starts_word or mark not in _CLOSERS):
+            if (
+                mark in _APOSTROPHES
+                and before == "s"
+                and re.match(r" [^\W\d]", text[after : after + 2])
+            ):
+                doubtful[opener[1]] = after
+            else:
+                closed.append((opener[1], after))
+                doubtful.pop(opener[1], None)
+                del opened[opened.index(opener) :]
+        elif mark in _CLOSERS and (starts_word or mark in _ALWAYS_OPENS or mark in _SPACED):
+            if mark in ("'", "‘") and _ELISION.match(text, after):
+                continue
+            # The same mark again shows that the earlier one was never closed.
+            nested = (
+                mark in _SPACED
+                and text.count(_CLOSERS[mark], after, end) > text.count(mark, after, end) + 1
+            )
+            opened = [*(o for o in opened if o[0] != mark or nested), (mark, at)]
+    spans = [(low, high) for low, high in (*closed, *doubtful.items()) if high - low <= _LONGEST]
+    return spans, next((o for o in opened if o[1] not in doubtful), None)
