@@ -133,7 +133,7 @@ _AUTHOR_AND_PAGE = re.compile(
     rf"(?:[^\W\d]+\.? )?({_NAME})(?:(?:,| and| y| et| und| a| &)? (?:{_NAME}|{_OTHERS}))*"
     r"(?:, [^\d,]{3,40})?,? \d{1,4}(?:[-–, ]+\d{1,4})?(?: ?ff?\.?)?(?:;.*)?"
 )
-_DATE_ALONE = re.compile(rf"(?:\w+\. )?{_DATE}(?:/{_YEAR})?(?:[,:;] ?.{{1,30}})?")
+_DATE_ALONE = re.compile(rf"(?:\w+\. )?{_DATE}(?:/{_YEAR})?(?: ?[,:;] ?.{{1,30}})?")
 _PAGE_AFTER = re.compile(r": ?\d")
 _AUTHOR_BEFORE = re.compile(rf"(?:({_NAME})|{_OTHERS}),? ?$")
 _POINTER = re.compile(rf"(?<!\w)(?:{_PAGE})|(?i:{_AGAIN})|https?://|www\.|doi:")

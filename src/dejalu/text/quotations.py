@@ -18,7 +18,7 @@ _SPACED = ("«", "‹", "<<")  # French sets these apart from the words
 _APOSTROPHES = ("'", "’")
 _ELISION = re.compile(r"(\d\ds?|em|tis|twas|til|n|ne[nm]?|s)\b(?![.:/]\d)", re.IGNORECASE)
 _BEFORE_OPENING = "([{—–-:/*_" + "".join(_CLOSERS)
-_INDENTED = re.compile(r"(?:(?:\t| {3}| ?>)[^\r\n]*(?:\r\n|[\r\n]|$))+")
+_INDENTED = re.compile(r"\n(?:\t| {3}| ?>)[^\r\n]*(?:\r?\n(?:\t| {3}| ?>)[^\r\n]*)*")
 _LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)]) ")
 _LONGEST = 4000
 
@@ -29,15 +29,20 @@ def find_quotations(text: str, content: Content, paragraphs: Sequence[Span]) -> 
 
 
 def _indented(text: str, paragraphs: Sequence[Span]) -> list[Span]:
-    """Paragraphs whose every line is set in, unless that is just how the text is laid out."""
-    blocks = [
-        (start, end)
-        for start, end in paragraphs
-        if _INDENTED.fullmatch(text, start, end) and not _LIST_ITEM.match(text, start, end)
-    ]
+    """Lines that are set in, unless that is just how the text is laid out."""
+    whole = set(paragraphs)
+    marked, blocks = [], []
+    for found in _INDENTED.finditer(f"\n{text}"):
+        span = found.start(), found.end() - 1
+        if ">" in found[0][:3]:
+            marked.append(span)
+        # One line that is set in may just be the first of a paragraph.
+        elif (span in whole or found[0].count("\n") > 1) and not _LIST_ITEM.match(found[0]):
+            blocks.append(span)
     flush = sum(not text[start].isspace() and end - start > 60 for start, end in paragraphs)
-    habit = len(blocks) > max(flush, 1)
-    return [(start, end) for start, end in blocks if not habit or ">" in text[start : start + 2]]
+    set_in = sum(end - start for start, end in blocks)
+    habit = len(blocks) > max(flush, 1) or set_in > 0.8 * len(text)
+    return marked if habit else marked + blocks
 
 
 def _marked(text: str, paragraphs: Sequence[Span]) -> Iterator[Span]:

@@ -128,6 +128,7 @@ class _Builder:
         self._look = SHOWN
         self._open: list[tuple[str, int]] = []
         self._broken = False
+        self._hiding = False  # nothing visible has come since the last hidden text
 
     def add(self, marked: str) -> int:
         """Returns where the added text starts."""
@@ -161,7 +162,10 @@ class _Builder:
         start, self.length = self.length, self.length + len(text)
         # As superscripts, the numbers of notes are not part of the word before them.
         self.pieces.append(text.translate(_SUPERSCRIPTS) if self._look == RAISED else text)
-        if self._look in (FAINT, SWITCHED_OFF) and not text.isspace():
-            if self.hidden and self.hidden[-1].end == start:
-                start = self.hidden.pop().start
+        if text.isspace():
+            return
+        hidden = self._look in (FAINT, SWITCHED_OFF)
+        if hidden:
+            start = self.hidden.pop().start if self._hiding else start
             self.hidden.append(Hidden(start, self.length, leaves_gap=self._look == FAINT))
+        self._hiding = hidden

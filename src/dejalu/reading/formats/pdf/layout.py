@@ -19,6 +19,9 @@ _LINE_NUMBER = re.compile(rf"[{markup.CODES}]*(\d{{1,5}})[{markup.CODES}]*(?: +|
 _NOTE_NUMBER = re.compile(rf"[{markup.CODES}]*(\d{{1,3}}|[*†‡])(?!\d)[{markup.CODES}]*\.? *")
 _SENTENCE_END = re.compile(r"[.!?:…。][\"'”’“»«)\]\d\s]*$")
 _LIST_ITEM = re.compile(r"[•◦▪‣·\uf0b7*–-] |\[?\d{1,3}[.)\]] |[a-z]\) ")
+_HYPHENATION = re.compile(
+    rf"(?:{HYPHEN}|(?<=[^\W\d])[-\xad])([{markup.CODES}]*)\n(?=[{markup.CODES}]*(.))"
+)
 _EDGE_LINES = 3
 _QUOTE_INDENT = 14
 
@@ -62,7 +65,7 @@ def _edge_lines(page: Page, pitch: float) -> Iterator[Line]:
             gap = (
                 abs(line.baseline - lines[number].baseline) if number < len(lines) else page.height
             )
-            if gap > 1.3 * pitch or abs(line.baseline - edge) < 0.06 * page.height:
+            if gap > 1.3 * pitch or abs(line.baseline - edge) < 0.09 * page.height:
                 apart = number
         bare = [line for line in near[apart : apart + 1] if line.text.isdigit()]
         yield from near[:apart] + bare
@@ -189,7 +192,11 @@ def _joints(pages: list[Page], pitch: float) -> dict[int, tuple[str, str]]:
         if not paragraphs or _breaks(paragraphs[-1][-1], line, pitch, width):
             paragraphs.append([])
         paragraphs[-1].append(line)
-    joints = {id(line): ("", "\n") for line in lines}
+    # A line with hidden letters for spaces is one long word, which the page broke anywhere.
+    joints = {
+        id(line): ("", "" if markup.FAINT in line.text and " " not in line.text else "\n")
+        for line in lines
+    }
     for first, *rest in paragraphs:
         last = (first, *rest)[-1]
         joints[id(last)] = "", BREAK
@@ -210,10 +217,10 @@ def _breaks(line: Line, following: Line, pitch: float, width: float) -> bool:
     shifted = step > 0 and 8 < abs(following.left - line.left) < width / 3
     short = line.right - line.left < 0.7 * width and line.right < following.right
     resized = abs(line.size - following.size) > 0.12 * line.size
-    return step > 1.3 * pitch or (ended and (shifted or short)) or (short and resized)
+    return step > 1.3 * pitch or (ended and (shifted or short or resized)) or (short and resized)
 
 
 def _joined(text: str) -> str:
     """Join the lines of each paragraph, and the words that were hyphenated across them."""
-    text = re.sub(rf"(?:{HYPHEN}|(?<=[^\W\d])[-\xad])([{markup.CODES}]*)\n", r"\1", text)
+    text = _HYPHENATION.sub(lambda found: found[1] + "-" * (not found[2].islower()), text)
     return text.replace(HYPHEN, "-").replace("\n", " ")
