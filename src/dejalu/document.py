@@ -1,5 +1,7 @@
 """What reading gives: documents, and the files that gave none."""
 
+import re
+import unicodedata
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -59,10 +61,10 @@ class Details:
     def has_other_author_than(self, other: "Details") -> bool:
         if self.account and other.account:
             return self.account != other.account
-        return bool(self.author and other.author) and not self._same_name(other)
+        return bool(self.author and other.author) and _plain(self.author) != _plain(other.author)
 
     def shares_author_with(self, other: "Details") -> bool:
-        if self.team and self.team.casefold() == (other.team or "").casefold():
+        if self.team and _plain(self.team) == _plain(other.team):
             return True
         return bool(self.author and other.author) and not self.has_other_author_than(other)
 
@@ -71,8 +73,10 @@ class Details:
         own, later = self.date or "", other.date or ""
         return own[: len(later)] < later[: len(own)]
 
-    def _same_name(self, other: "Details") -> bool:
-        return (self.author or "").casefold().split() == (other.author or "").casefold().split()
+
+def _plain(name: str | None) -> list[str]:
+    """A name's words, however they were typed."""
+    return re.findall(r"\w+", unicodedata.normalize("NFKC", name or "").casefold()) or [name or ""]
 
 
 @dataclass(frozen=True, slots=True)
