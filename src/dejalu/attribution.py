@@ -8,7 +8,7 @@ from dejalu.result import Attribution, Kind
 from dejalu.text.citations import find_citations
 from dejalu.text.paragraphs import paragraphs
 from dejalu.text.quotations import find_quotations
-from dejalu.text.spans import meeting, union, without
+from dejalu.text.spans import meeting, stripped, union, without
 
 # A citation further off than this covers nothing, however long the paragraph.
 _CITATION_REACH = 800
@@ -62,7 +62,7 @@ class Presentation:
             return attribution, [span]
         beside = [c for p in meeting(self._paragraphs, *span) for c in self._citations_in(p)]
         left = without(span, union([*excused, *beside], gap=3))
-        return attribution, [(start, end) for start, end in left if end - start > _SLIVER]
+        return attribution, [stripped(self._text, s) for s in left if s[1] - s[0] > _SLIVER]
 
     def _scope(self, quotation: Span) -> list[Span]:
         """Where a quotation's citation may be. One that stands alone also takes the sentence that

@@ -30,11 +30,10 @@ _log = logging.getLogger(__name__)
 
 def from_export(parts: Sequence[str]) -> Details:
     """The student that Moodle or Canvas filed a path under, if it did."""
-    for part in reversed(parts):
-        name = unicodedata.normalize("NFC", part)
-        if found := _MOODLE.match(name) or _CANVAS.match(name):
-            return Details(author=found[1], account=f"{found[1].casefold()}_{found[2]}")
-    return Details()
+    names = [unicodedata.normalize("NFC", part) for part in parts]
+    # From the outside in: what a student calls a file cannot make it someone else's.
+    found = next(filter(None, (*map(_MOODLE.match, names), *map(_CANVAS.match, names))), None)
+    return Details(found[1], account=f"{found[1].casefold()}_{found[2]}") if found else Details()
 
 
 def parse_date(value: str) -> str | None:

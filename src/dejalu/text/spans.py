@@ -28,3 +28,10 @@ def without(span: Span, holes: Sequence[Span]) -> list[Span]:
     start, end = span
     edges = [start, *(edge for hole in meeting(holes, start, end) for edge in hole), end]
     return [(low, high) for low, high in zip(edges[::2], edges[1::2], strict=True) if low < high]
+
+
+def stripped(text: str, span: Span) -> Span:
+    """The span less the white space at its ends."""
+    part = text[slice(*span)]
+    start = span[1] - len(part.lstrip())
+    return start, start + len(part.strip())

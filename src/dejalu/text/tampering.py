@@ -11,6 +11,7 @@ from dejalu.text.spans import union
 
 _NOTHING = "\u2060"  # takes a code point, but neither ends a word nor is part of one
 _NEARBY = 400
+_LONGEST_WORD = 45
 _LONGEST_TRICK = 3  # hidden characters in a row that stand for a space, or split a word
 
 # Letters that pass for Latin ones anywhere.
@@ -63,12 +64,11 @@ def visible_text(content: Content, all_of_it: bool) -> str:
 
 def _parts_words(content: Content, hidden: Hidden) -> bool:
     """Text that is switched off joins its neighbours, unless it is all that keeps words apart."""
-    around = content.text[max(0, hidden.start - 30) : hidden.end + 30]
-    return (
-        hidden.leaves_gap
-        or len(around.split()) < 3
-        or " " in content.text[hidden.start : hidden.end]
-    )
+    if hidden.leaves_gap or " " in content.text[hidden.start : hidden.end]:
+        return True
+    before = content.text[max(0, hidden.start - _LONGEST_WORD) : hidden.start + 1].split()[-1:]
+    after = content.text[hidden.start : hidden.start + _LONGEST_WORD].split()[:1]
+    return len("".join(before + after)) > _LONGEST_WORD
 
 
 def undo_tampering(content: Content) -> tuple[str, list[Flag]]:
@@ -78,7 +78,9 @@ def undo_tampering(content: Content) -> tuple[str, list[Flag]]:
     if not text.isascii():
         disguised = _disguised_words(text) if _FOREIGN.search(text) else []
         places["lookalike-letters"] = disguised
-        places["invisible-characters"] = _split_words(text) if _ANY_INVISIBLE.search(text) else []
+        places["invisible-characters"] = (
+            _split_words(content.text) if _ANY_INVISIBLE.search(content.text) else []
+        )
         letters = list(text) if disguised else []
         for start, end in disguised:
             if _is_latin_in_disguise(text[start:end]):

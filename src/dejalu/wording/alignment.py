@@ -10,7 +10,7 @@ from dejalu.wording.boxes import BOX, covered, lengths, source_lengths, where
 from dejalu.wording.model import Model
 from dejalu.wording.passages import find_passages
 from dejalu.wording.seeds import find_runs, find_seeds
-from dejalu.wording.summaries import find_summaries
+from dejalu.wording.summaries import find_summaries, is_condensed
 
 PASSAGE = np.dtype([*BOX.descr, ("kind", np.int64)])
 VERBATIM, EDITED, SUMMARISED = range(3)
@@ -40,7 +40,8 @@ def align(words: Table, regions: Table, model: Model) -> Table:
     passages = where(passages, 2 * covered(passages, summaries) < lengths(passages))
 
     exact = covered(passages, runs) >= _VERBATIM_SHARE * lengths(passages)
-    kinds = np.append(np.where(exact, VERBATIM, EDITED), np.full(len(summaries), SUMMARISED))
+    kinds = np.where(exact, VERBATIM, np.where(is_condensed(passages), SUMMARISED, EDITED))
+    kinds = np.append(kinds, np.full(len(summaries), SUMMARISED))
     found = np.empty(len(kinds), PASSAGE)
     found[list(BOX.names or ())] = joined(passages, summaries)
     found["kind"] = kinds

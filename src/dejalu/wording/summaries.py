@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dejalu.kernels import Floats, Table
+from dejalu.kernels import Floats, Mask, Table
 from dejalu.wording import evidence
 from dejalu.wording.boxes import (
     cluster,
@@ -28,6 +28,11 @@ _LONG_PASSAGE = 45  # more than a summary takes from any one place
 _ACCEPTED = 0.5
 
 
+def is_condensed(boxes: Table) -> Mask:
+    size = lengths(boxes)
+    return (size >= _SHORTEST_SUMMARY) & (source_lengths(boxes) >= _LEAST_RATIO * size)
+
+
 def summary_cores(seeds: Table, passages: Table) -> Table:
     cores = cluster(seeds, _SEED_GAP, _SOURCE_SEED_GAP, _PIECE)
     spread = source_lengths(cores) >= 1.5 * lengths(cores)
@@ -41,11 +46,9 @@ def propose_summaries(
     words: Table, seeds: Table, runs: Table, passages: Table, model: Model
 ) -> tuple[Table, Floats]:
     """Boxes that may be summaries, with their measures."""
+    passages = where(passages, ~is_condensed(passages))  # such a passage may be part of a summary
     boxes = fit_in_turn(words, summary_cores(seeds, passages), model, FITTING)
-    size = lengths(boxes)
-    boxes = where(
-        boxes, (size >= _SHORTEST_SUMMARY) & (source_lengths(boxes) >= _LEAST_RATIO * size)
-    )
+    boxes = where(boxes, is_condensed(boxes))
     # Copied sentences set side by side are shown as the copies that they are.
     copies = where(runs, runs["weight"] >= SHORTEST_PASSAGE)
     boxes = where(boxes, covered(boxes, copies) < 0.85 * lengths(boxes))

@@ -37,7 +37,7 @@ def read(data: bytes) -> Content:
     source = remove_pict_groups(data[data.index(b"{") :].decode("latin-1"))
     source = re.sub(r"[\x80-\xff]", lambda byte: f"\\'{ord(byte[0]):02x}", markup.clean(source))
     source = re.sub(
-        r"\\'(0[1-8ef]|1[01])|\\u0*([1-8]|1[4-7])(?!\d)", "", source, flags=re.IGNORECASE
+        r"\\'(0[1-8ef]|1[01])|\\u0*([1-8]|1[4-7])(?!\d) ?", "", source, flags=re.IGNORECASE
     )
     text = rtf_to_text(_marked(source), errors="replace")
     return markup.assemble(markup.join_surrogates(text))

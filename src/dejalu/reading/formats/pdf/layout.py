@@ -46,7 +46,7 @@ def remove_furniture(pages: list[Page]) -> None:
         # Footnotes such as "Ibid., p. 4" repeat too.
         note = line.size < 0.95 * usual_size and line.text.startswith(markup.RAISED)
         numbered = _PAGE_NUMBER.fullmatch(markup.clean(line.text))
-        return bool(numbered) or (repeats >= (2 if len(pages) <= 6 else 3) and not note)
+        return not note and (bool(numbered) or repeats >= (2 if len(pages) <= 6 else 3))
 
     for page, lines in zip(pages, edges, strict=True):
         furniture = {id(line) for line in lines if is_furniture(line)}
@@ -127,7 +127,9 @@ def marked(pages: list[Page]) -> str:
     joints = _joints(pages, pitch)
     for (home, number), lines in zip(homes, notes, strict=True):
         assert home is not None
-        note = markup.NOTE + _joined("\n".join(line.text for line in lines)) + markup.END_NOTE
+        note = (
+            markup.NOTE + _joined("\n".join(line.text for line in lines)).strip() + markup.END_NOTE
+        )
         before, reference, after = home.text.partition(_reference(number))
         home.text = before.rstrip(" ") + note + after if reference else home.text + note
     pieces = []

@@ -194,7 +194,8 @@ class _Characters:
         for number in _SHORT_NUMBER.finditer(self.text, start, end):
             at = number.start()
             before = len(self.text[max(0, at - 4) : at].rstrip()) + max(0, at - 4) - 1
-            after = number.end() + self.text[number.end() : number.end() + 1].isspace()
+            following = self.text[number.end() : number.end() + 4]
+            after = number.end() + len(following) - len(following.lstrip())
             if any(
                 0 <= other < self.count and self._is_above(at, other) for other in (before, after)
             ):
