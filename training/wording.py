@@ -92,9 +92,12 @@ def _fit_summary_classifier(examples: Examples, found: Table, model: Model) -> C
         examples.words, examples.seeds, examples.runs, found, model
     )
     closest, held = examples.closest_cases(boxes)
-    # Here a box can also be too alike: then it is a copy, not a summary.
-    free = np.zeros(measures.shape[1], int)
-    return classifier.fit(measures, (held >= 0.5) & examples.summarised[closest], free)
+    # Long runs, even lengths and passages that explain it all make a box a copy, not a summary.
+    side = _DIRECTIONS.copy()
+    side[[evidence.IN_RUNS, evidence.IN_LONG_RUNS, evidence.EVEN_LENGTHS]] = 0
+    directions = np.full(measures.shape[1], -1)
+    directions[: 2 * len(side)] = np.tile(side, 2)
+    return classifier.fit(measures, (held >= 0.5) & examples.summarised[closest], directions)
 
 
 def save(model: Model) -> None:
