@@ -111,7 +111,7 @@ def attribution() -> None:
 
 
 def class_speed(data: Path, pan_root: Path) -> None:
-    """Each essay is a different stretch of news, in one of five languages, and copies a paragraph."""
+    """Each essay is its own stretch of news, in one of five languages, and copies a paragraph."""
     rng = random.Random(0)
     files = (*planting.TRAINING_FILES, *planting.TEST_FILES)
     words = [

@@ -37,7 +37,7 @@ class Presentation:
     def attribute(
         self, span: Span, kind: Kind, original: str, count_quotations: bool
     ) -> tuple[Attribution, list[Span]]:
-        """A match's attribution, and the parts of it that count. `original` is its source's text."""
+        """A match's attribution, and the parts that count. `original` is its source's text."""
         length = span[1] - span[0]
         quotations = meeting(self.quotations, *span)
         credited = [q for q in quotations if self._cited(q, self._scope(q), copied="")]

@@ -101,7 +101,7 @@ class Findings:
     inputs: Mapping[tuple[Role, str], Document] = field(repr=False)
 
     def input(self, id: str, role: Role = "submission") -> Document:
-        """A document as it was read. Authorship can make a match's `source` `own`, and the reverse."""
+        """A document as it was read. Authorship can turn a `source` into `own` work, and back."""
         return (
             self.inputs.get((role, id)) or self.inputs["own" if role == "source" else "source", id]
         )

@@ -40,7 +40,7 @@ def score_documents(
     compared: Sequence[bool],
     settings: Settings,
 ) -> tuple[list[CheckedDocument], list[Group]]:
-    """Score the submissions, which come first. `compared` says which had anything to be set against."""
+    """Score the submissions, which come first. `compared` says which had a counterpart."""
     visible = [prepared.text for prepared in texts]
     found: dict[int, list[_Found]] = defaultdict(list)
     for at, kind in zip(locate(visible, words, passages), passages["kind"].tolist(), strict=True):
@@ -207,7 +207,7 @@ def _flags(
     for number, size in shared.items():
         source_length = len(texts[number].text)
         if size >= _NEARLY_WHOLE * length and size >= _MOSTLY * source_length:
-            message = f"nearly all of it is in {texts[number].document.id}, which may be another version of it"
+            message = f"it may be another version of {texts[number].document.id}"
             yield Flag("possible-version", 0, len(prepared.text), message)
 
 

@@ -13,7 +13,7 @@ _FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
 def template_words(words: Words, templates: Mask) -> Mask:
-    """Which words are in a phrase of a template, or are a short line of one at the start of a line."""
+    """Which words are a phrase of a template or, at a line's start, a short line of one."""
     table = words.table
     in_template = np.append(np.repeat(templates, np.diff(words.bounds)), False)
     line_start = table["gap"] >= LINE

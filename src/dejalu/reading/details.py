@@ -51,7 +51,7 @@ def parse_date(value: str) -> str | None:
 
 
 class Metadata:
-    """A table of details. A row names a file by its id or the end of its path, or names a folder."""
+    """A row names a file by its id or the end of its path, or names a folder."""
 
     def __init__(self, path: Path | None) -> None:
         self._rows: dict[str, dict[str, str]] = {}

@@ -30,7 +30,7 @@ def origin(findings: Findings, match: Match) -> str:
 
 
 def titled(id: str, author: str | None) -> str:
-    """A file with its author's name in front, less the part of its id that only repeats the name."""
+    """A file with its author in front, less the part of its id that only repeats the name."""
     return f"{author}: {_FILED_UNDER.sub('', id) or id}" if author else id
 
 

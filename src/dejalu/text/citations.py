@@ -6,13 +6,19 @@ from collections.abc import Iterator
 from dejalu.document import Content, Span
 
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
-_NO_DATE = r"n\. ?d\.|s\. ?[fda]\.|o\. ?J\.|b\. ?[rd]\.|nedat\w*\.?|in press|forthcoming|no date|sans date|sin fecha"
+_NO_DATE = (
+    r"n\. ?d\.|s\. ?[fda]\.|o\. ?J\.|b\. ?[rd]\.|nedat\w*\.?"
+    r"|in press|forthcoming|no date|sans date|sin fecha"
+)
 _DATE = rf"(?:{_YEAR}(?!\w)|{_NO_DATE})"
 _CAPITAL = "[A-ZÀ-ÖØ-ÞČĎĚŇŘŠŤŮŽŁŚŻŐİ]"
 _NAME = rf"{_CAPITAL}[\w'’-]*[^\W\d]"
 _OTHERS = r"et\.? al\.?|a kol\.?|u\. ?a\.|y (?:otros|cols?\.)|et coll\.|aj\.|and colleagues"
 _PAGE = r"(?:pp?|S|s|str|p[aá]gs?|paras?|ch|chap|cap|kap|Rn)\. ?\d+"
-_AGAIN = r"[ií]b[ií]d(?:em)?\b|[ií]dem\b|ebd\b|ebenda\b|a\. ?a\. ?O\.|tamtéž|tamt\.|(?:op|loc|art|ob)\. ?cit\b"
+_AGAIN = (
+    r"[ií]b[ií]d(?:em)?\b|[ií]dem\b|ebd\b|ebenda\b|a\. ?a\. ?O\.|tamtéž|tamt\."
+    r"|(?:op|loc|art|ob)\. ?cit\b"
+)
 # Capitalised words that come before a number in brackets without being an author.
 _NOT_AUTHORS = frozenset(
     [
@@ -145,7 +151,8 @@ _NOTE_MARK = re.compile(
     r"|(?:(?<=[^\W\d]{3}[.”“\"’»«])|(?<=[.,!? \xa0][”“\"’»«])|(?<=[”“\"’»«][.,]))\d{1,3}(?=[.,]?(?:\s|$))"
 )
 _IN_NOTE = re.compile(
-    rf"{_DATE}|{_POINTER.pattern}|^\W*{_NAME},.*\d|^\W*(?i:vgl|cf|see|voir|véase|viz|srov)\b"
+    rf"{_DATE}|{_POINTER.pattern}|^\W*{_NAME},.*\d"
+    r"|^\W*(?i:vgl|cf|see|voir|véase|viz|srov)\b"
 )
 _LONGEST_BARE_NOTE = 120
 

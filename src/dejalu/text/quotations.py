@@ -1,4 +1,4 @@
-"""Finds quotations, by the marks of English, French, Spanish, German and Czech, and by indentation."""
+"""Finds quotations, by each language's marks and by indentation."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -54,7 +54,7 @@ def remove_furniture(pages: list[Page]) -> None:
 
 
 def _edge_lines(page: Page, pitch: float) -> Iterator[Line]:
-    """The few lines at the top and bottom that stand apart from the rest, or far out in the margin."""
+    """The top and bottom lines that stand apart from the rest, or far out in the margin."""
     downwards = sorted(page.lines, key=lambda line: -line.baseline)
     for lines, edge in ((downwards, page.height), (downwards[::-1], 0)):
         near = [
@@ -155,7 +155,7 @@ def _note_number(line: Line, body: list[Line]) -> str:
 
 
 def _split_foot(page: Page, size: float, running_on: bool) -> tuple[list[Line], list[Line]]:
-    """Footnotes are the small lines with no full-sized line below them, from the first number on."""
+    """Footnotes are the small lines with no full-sized line below, from the first number on."""
     full = [line for line in page.lines if line.size >= 0.95 * size]
     small = [
         line

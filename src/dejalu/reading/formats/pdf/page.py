@@ -66,7 +66,7 @@ def _address(handle: Any) -> int | None:
 
 
 def _objects(page: pypdfium2.PdfPage) -> Iterator[tuple[Any, int, Any]]:
-    """Each object in the order drawn, its type, and the matrix from its form to the page, if any."""
+    """Each object in the order drawn, its type, and any matrix from its form to the page."""
 
     def walk(parent: Any, count: Any, get: Any, matrix: Any) -> Iterator[tuple[Any, int, Any]]:
         for number in range(count(parent)):
@@ -84,7 +84,7 @@ def _objects(page: pypdfium2.PdfPage) -> Iterator[tuple[Any, int, Any]]:
 
 
 def _survey(page: pypdfium2.PdfPage, paper: _Box) -> tuple[set[int | None], bool]:
-    """The text objects that cannot be seen, by address, and whether the page is mostly a picture."""
+    """The text objects that cannot be seen, by address, and whether the page is a picture."""
     channels = [ctypes.c_uint() for _ in range(4)]
     edges = [ctypes.c_float() for _ in range(4)]
     size, scale = ctypes.c_float(), raw.FS_MATRIX()
