@@ -20,8 +20,11 @@ NEWLINES = "\n\r\v\f\x85\u2028\u2029"
 FULL_STOPS = ".!?…。！？．｡؟۔।॥։።។။"
 PAUSES = ",;:、，；：،؛–—"
 HYPHENS = "-\u2010\u2011"
-# Letters by category that show nothing: Hangul fillers and the Arabic stretching stroke.
-BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u0640"
+# Letters by category that look like a space.
+BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
+# The Arabic stretching stroke, two silent Khmer vowels, and a space too thin to see.
+UNSEEN = "\u0640\u17b4\u17b5\u200a"
+ROMAN_NUMERALS = range(0x2160, 0x2180)
 # Letters by category that are typed as apostrophes.
 APOSTROPHES = "\u02b9\u02bb\u02bc"
 
@@ -56,7 +59,8 @@ def role(character: str) -> int:
         (FULL_STOPS, table.FULL_STOP),
         (PAUSES, table.PAUSE),
         (HYPHENS, table.HYPHEN),
-        (BLANK_LETTERS, table.INVISIBLE),
+        (BLANK_LETTERS, table.SPACE),
+        (UNSEEN, table.INVISIBLE),
         (APOSTROPHES, table.SYMBOL),
         (LEADING_VOWELS, table.LEADING),
         (TRAILING_VOWELS, table.TRAILING),
@@ -65,8 +69,10 @@ def role(character: str) -> int:
             return listed_role
     if character.isspace():
         return table.SPACE
-    if category == "Cf":
+    if category in ("Cc", "Cf"):
         return table.INVISIBLE
+    if ord(character) in ROMAN_NUMERALS:
+        return table.LOWER if character.islower() else table.UPPER
     if category == "Nd":
         return table.DIGIT
     # PDFs often give a radical in place of the ideograph that it looks like.

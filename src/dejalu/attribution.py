@@ -62,7 +62,13 @@ class Presentation:
             return attribution, [span]
         beside = [c for p in meeting(self._paragraphs, *span) for c in self._citations_in(p)]
         left = without(span, union([*excused, *beside], gap=3))
-        return attribution, [stripped(self._text, s) for s in left if s[1] - s[0] > _SLIVER]
+        pieces = [stripped(self._text, piece) for piece in left]
+        # Between two quotations even a few words count, or quoting every fourth would hide a copy.
+        return attribution, [
+            (start, end)
+            for start, end in pieces
+            if end - start > (_SLIVER if start - span[0] < 2 or span[1] - end < 2 else 1)
+        ]
 
     def _scope(self, quotation: Span) -> list[Span]:
         """Where a quotation's citation may be. One that stands alone also takes the sentence that

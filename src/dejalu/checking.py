@@ -14,7 +14,7 @@ from dejalu.preparing import prepare
 from dejalu.progress import Progress, silent
 from dejalu.result import Compared, Findings
 from dejalu.scoring import score_documents
-from dejalu.settings import Settings
+from dejalu.settings import Settings, is_named_by
 from dejalu.wording.alignment import align_all
 from dejalu.wording.boxes import lengths, source_lengths, where
 from dejalu.wording.candidates import find_regions
@@ -64,9 +64,9 @@ def check_documents(
     # An ignored source still explains why two submissions are alike.
     source_numbers = words.owners(from_sources["source_start"])
     third_party = np.array([document.role == "source" for document in used], bool)
-    shared = beyond_sources(words, shared, where(from_sources, third_party[source_numbers]))
+    shared = beyond_sources(words, shared, from_sources)
     shared, memberships = find_groups(words, shared)
-    ignored = np.array([d.role != "submission" and settings.ignores(d.id) for d in used], bool)
+    ignored = np.array([settings.ignores(document) for document in used], bool)
     passages = joined(where(from_sources, ~ignored[source_numbers]), shared)
 
     others = [number for number in (*sources, *classmates) if not ignored[number]]
@@ -105,9 +105,7 @@ def _require_usable(
         if file.role == "template":
             raise DejaluError(f"the template {file.id} cannot be used: {file.reason}")
     for pattern in settings.ignore:
-        if not any(
-            f.role != "submission" and settings.pattern_matches(pattern, f.id) for f in files
-        ):
+        if not any(is_named_by(pattern, file) for file in files):
             raise DejaluError(f"there is no source {pattern} to ignore")
 
 

@@ -62,11 +62,24 @@ def beyond_sources(words: Words, shared: Table, from_sources: Table) -> Table:
     """Drop what two submissions share only because both took it from a source that was given."""
     if not len(shared) or not len(from_sources):
         return shared
-    ends = [np.bincount(from_sources[end], minlength=len(words.table)) for end in ("start", "end")]
-    left = np.maximum(*_words_left(shared, np.cumsum(ends[0] - ends[1]) == 0))
+    unexplained = _depth(from_sources, len(words.table)) == 0
+    left = np.maximum(*_words_left(shared, unexplained))
     # The ends of edited passages never agree exactly.
     least = np.where(shared["kind"] == VERBATIM, 0, lengths(shared) // 4)
-    return where(shared, left >= np.minimum(np.maximum(least, SHORTEST_PASSAGE), lengths(shared)))
+    shared = where(shared, left >= np.minimum(np.maximum(least, SHORTEST_PASSAGE), lengths(shared)))
+
+    # Where the two sides go word for word, ends that came from the source can be cut off both.
+    free = np.concatenate([[-1], np.flatnonzero(unexplained), [len(unexplained)]])
+    sides = shared, flipped(shared)
+    head = np.minimum(*(free[free.searchsorted(side["start"])] - side["start"] for side in sides))
+    tail = np.minimum(
+        *(side["end"] - free[free.searchsorted(side["end"]) - 1] - 1 for side in sides)
+    )
+    even = (shared["kind"] == VERBATIM) & (lengths(shared) == lengths(sides[1]))
+    for edge, cut in (("start", head), ("end", -tail)):
+        shared[edge] += cut * even
+        shared[f"source_{edge}"] += cut * even
+    return shared
 
 
 def _words_left(passages: Table, left: Mask) -> list[Ints]:
@@ -100,7 +113,26 @@ def find_groups(words: Words, shared: Table) -> tuple[Table, list[Membership]]:
                     grouped[member.start : member.end] = True
 
     left = np.minimum(*_words_left(shared, ~grouped))
-    return where(shared, (left >= SHORTEST_PASSAGE) | (left == lengths(shared))), memberships
+    kept = (left >= SHORTEST_PASSAGE) | (left == lengths(shared))
+    # A few words more that some members share stay with their copies.
+    spare = _depth(where(shared, ~kept), len(grouped)).astype(bool) & ~grouped
+    return where(shared, kept), [_extended(words, member, spare) for member in memberships]
+
+
+def _depth(passages: Table, size: int) -> Ints:
+    """For each word, how many of the passages hold it."""
+    starts, ends = (np.bincount(passages[edge], minlength=size) for edge in ("start", "end"))
+    return np.cumsum(starts - ends)
+
+
+def _extended(words: Words, member: Membership, spare: Mask) -> Membership:
+    start, end = member.start, member.end
+    while start > words.bounds[member.text] and spare[start - 1]:
+        start -= 1
+    while end < words.bounds[member.text + 1] and spare[end]:
+        end += 1
+    spare[start:end] = False
+    return member._replace(start=start, end=end)
 
 
 def _crowded_spans(copies: Table, grouped: Mask) -> Iterator[tuple[int, int]]:

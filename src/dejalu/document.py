@@ -53,7 +53,7 @@ class Content:
 class Details:
     """Who wrote a document and when, as far as that is known."""
 
-    author: str | None = None
+    author: str | None = None  # several are set apart by semicolons
     team: str | None = None
     date: str | None = None  # ISO 8601: a year, a month or a day
     account: str | None = None  # a course export's number for the author, since names repeat
@@ -61,7 +61,10 @@ class Details:
     def has_other_author_than(self, other: "Details") -> bool:
         if self.account and other.account:
             return self.account != other.account
-        return bool(self.author and other.author) and _plain(self.author) != _plain(other.author)
+        own, others = (
+            {_plain(name) for name in (d.author or "").split(";")} for d in (self, other)
+        )
+        return bool(self.author and other.author) and own.isdisjoint(others - {""})
 
     def shares_author_with(self, other: "Details") -> bool:
         if self.team and _plain(self.team) == _plain(other.team):
@@ -74,9 +77,10 @@ class Details:
         return own[: len(later)] < later[: len(own)]
 
 
-def _plain(name: str | None) -> list[str]:
-    """A name's words, however they were typed."""
-    return re.findall(r"\w+", unicodedata.normalize("NFKC", name or "").casefold()) or [name or ""]
+def _plain(name: str | None) -> str:
+    """A name, however it was typed."""
+    words = re.findall(r"\w+", unicodedata.normalize("NFKC", name or "").casefold())
+    return " ".join(words) or (name or "").strip()
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +90,7 @@ class Document:
     content: Content
     origin: Hashable  # equal only for two namings of one file
     details: Details = Details()
+    path: str = ""  # with `/`, on through any archives
 
 
 @dataclass(frozen=True, slots=True)

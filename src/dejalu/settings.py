@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
+from dejalu.document import Document, Skipped
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -11,13 +13,8 @@ class Settings:
     ignore: tuple[str, ...] = ()
     count_quotations: bool = False
 
-    def ignores(self, id: str) -> bool:
-        return any(self.pattern_matches(pattern, id) for pattern in self.ignore)
-
-    @staticmethod
-    def pattern_matches(pattern: str, id: str) -> bool:
-        """A source may be named by its id, by a path that ends in its id, or with wildcards."""
-        return f"/{pattern}".endswith(f"/{id}") or fnmatchcase(f"/{id}", f"*/{pattern}")
+    def ignores(self, file: Document | Skipped) -> bool:
+        return any(is_named_by(pattern, file) for pattern in self.ignore)
 
     def __str__(self) -> str:
         return (
@@ -25,3 +22,16 @@ class Settings:
             f"|count-quotations:{'yes' if self.count_quotations else 'no'}"
             f"|ignore:{','.join(ascii(pattern)[1:-1] for pattern in sorted(self.ignore))}"
         )
+
+
+def is_named_by(pattern: str, file: Document | Skipped) -> bool:
+    """A source is named by its id or the end of its path, with or without wildcards."""
+    path = "/" + (file.path if isinstance(file, Document) and file.path else file.id)
+    end = "/" + pattern.replace("\\", "/").removeprefix("./")
+    named = (
+        pattern == file.id
+        or path.endswith(end)
+        or end.endswith(path)
+        or fnmatchcase(path, f"*{end}")
+    )
+    return named and file.role != "submission"

@@ -220,7 +220,7 @@ def test_refusals_say_why(suffix, data, reason):
         read(suffix, data)
 
 
-@given(st.text("ab \x01\x02\x03\x04\x05\x06\x07\x08\x0e\x0f\x10\x11", max_size=40))
+@given(st.text("ab \x01\x02\x03\x04\x05\x06\x07\x08\x0e\x0f\x10\x11\x12", max_size=40))
 def test_any_markup_keeps_every_letter_and_gives_spans_inside_the_text(marked):
     content = markup.assemble(marked)
     assert sorted("".join(content.text.split())) == sorted("".join(markup.clean(marked).split()))

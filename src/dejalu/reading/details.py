@@ -15,9 +15,15 @@ from dejalu.errors import DejaluError
 from dejalu.reading.formats.plain import decode
 
 _MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_(?:file|onlinetext)")
-# The lookahead keeps `essay_2024_10_ann.docx` and `essay_2024_10_bob.docx` two people's work.
+# Two people's `essay_1_2024_ann.docx` and `essay_1_2025_bob.docx` must not pass for one student's.
+_NO_STUDENT = (
+    "(?i:essay|assignment|report|draft|paper|lab|homework|hw|final|task|week|chapter|project|exam"
+    "|coursework|submission|scan|doc|document|thesis|essai|devoir|rapport|ensayo|tarea|trabajo"
+    r"|aufgabe|hausarbeit|abgabe|esej|[uú]kol|pr[aá]ce)\d*_"
+)
+_A_DATE = r"(?:19|20)\d\d_\d\d?_|\d\d?_(?:\d\d?_)?(?:19|20)\d\d_"
 _CANVAS = re.compile(
-    r"([^\W\d_](?:[^\W_]|[-'’])*)_(?:LATE_|late_)?(?!(?:19|20)\d\d_\d\d?\d?\d?_|\d\d?_(?:\d\d?_)?(?:19|20)\d\d_)"
+    rf"(?!{_NO_STUDENT})([^\W\d_](?:[^\W_]|[-'’])*)_(?:LATE_|late_)?(?!{_A_DATE})"
     r"([1-9]\d*)_(?:[1-9]\d*_.|text\.html$|link\.html$)"
 )
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?)(?:[T ].*)?)?)?")

@@ -65,7 +65,9 @@ def read_inputs(
             if isinstance(item.content, str):
                 skipped.append(Skipped(id, role, item.content, details.author))
             else:
-                documents.append(Document(id, role, item.content, item.origin, details))
+                documents.append(
+                    Document(id, role, item.content, item.origin, details, _id(item.parts))
+                )
     table.report_unused()
     return documents, skipped
 

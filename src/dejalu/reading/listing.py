@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dejalu.errors import DejaluError, UnreadableError
-from dejalu.reading import archives, limits, zips
+from dejalu.reading import archives, formats, limits, zips
 from dejalu.reading.archives import Address
 from dejalu.reading.results import is_result
 
@@ -18,7 +18,6 @@ Location = str | os.PathLike[str]
 _DEBRIS = re.compile(
     r"\..*|~\$.*|~wrl\d+\.tmp|__macosx|thumbs\.db|desktop\.ini|icon\r|dejalu\.toml", re.DOTALL
 )
-_DOCUMENTS = (".txt", ".docx", ".odt", ".rtf", ".pdf")
 
 _log = logging.getLogger(__name__)
 
@@ -51,12 +50,16 @@ def list_files(locations: Iterable[Location], opener: archives.Opener) -> dict[H
 
 def _suffix(name: str) -> str:
     _, dot, suffix = name.strip().rpartition(".")
-    return f".{suffix.lower()}" if dot else ""
+    return f".{suffix.lower()}" if dot and " " not in suffix else ""
 
 
 def _is_debris(name: str) -> bool:
     # A document is a document even if its name starts with a dot; "._" is the Mac's own.
-    disguised = name[0] == "." and name[1:2] not in "_~" and _suffix(name) in _DOCUMENTS
+    disguised = (
+        name[0] == "."
+        and not name.startswith(("._", ".~"))
+        and formats.is_document(_suffix(name[1:]))
+    )
     return bool(_DEBRIS.fullmatch(name.lower())) and not disguised
 
 

@@ -7,24 +7,15 @@ from dejalu.document import Content, Span
 from dejalu.text.paragraphs import paragraphs
 from dejalu.text.spans import union
 
-_HEADINGS = r"""
-    (?:(?:list\ of|selected?|annotated|primary|secondary)\ )?(?:references?|bibliography|sources)
-    (?:\ (?:list|cited|consulted|used))? | (?:works?|literature)\ (?:cited|consulted) | literature
-    | (?:foot|end)?notes | notas
-    | (?:liste\ des\ )?r[ée]f[ée]rences(?:\ bibliographiques)? | (?:biblio|sito|webo)graphie
-    | (?:ouvrages|œuvres)\ (?:cité|consulté)e?s
-    | (?:lista\ de\ )?referencias(?:\ bibliogr[áa]ficas)? | (?:biblio|web)graf[íi]a(?:\ \w+ada)?
-    | (?:obras|fuentes|trabajos)(?:\ (?:citad|consultad)[ao]s)?
-    | (?:verwendete\ |zitierte\ |primär|sekundär|internet)?(?:literatur|quellen)
-      (?:-?\ und\ (?:literatur|quellen))?(?:verzeichnis|angaben|liste|nachweise?)?
-    | bibliografie | referenzen
-    | (?:seznam\ )?(?:(?:použit|citovan)\w+\ )?(?:literatur[ay]|zdroj[eů]|pramen[yů])
-      (?:\ a\ (?:literatur[ay]|zdroj[eů]|pramen[yů]))?
-"""
+# Any short line with one of these words may be the heading, since the entries decide.
 _HEADING = re.compile(
-    rf"[\W\d_]{{0,12}}(?:[IVX]+\.\ )?(?:{_HEADINGS})[\W_]*", re.IGNORECASE | re.VERBOSE
+    r"\b(?:r[ée]f[ée]ren[cz]|(?:biblio|sito|webo?)gra[pf]|(?:sources|(?:foot|end)?notes|notas)\b"
+    r"|(?:works?|ouvrages|œuvres|obras|trabajos) (?:cit|consult)|fuentes|further reading"
+    r"|(?:primär|sekundär|internet)?(?:literatur|quellen)|zdroj|pramen)",
+    re.IGNORECASE,
 )
 _SHORT_LINE = re.compile(r"[\n\r]([^\n\r]{5,60})(?=[\n\r])")
+_HEADING_WORDS = 6
 
 _NAME = r"(?:(?:de|van|von|der|del|la|le|d’|d') ?){0,2}[^\W\d_a-zß-öø-ÿ][\w'’-]+"
 _INITIAL = r"[^\W\d_a-zß-öø-ÿ]"
@@ -48,14 +39,17 @@ _PROSE_IN_A_ROW = 3
 
 def find_bibliography(text: str, content: Content) -> list[Span]:
     found = [(n.start, n.end) for n in content.notes if _is_entry(text[n.start : n.end])]
-    headings = [
-        line.span(1) for line in _SHORT_LINE.finditer(f"\n{text}") if _HEADING.fullmatch(line[1])
-    ]
+    headings = [line.span(1) for line in _SHORT_LINE.finditer(f"\n{text}") if _is_heading(line[1])]
     for (start, end), (limit, _) in zip(
         headings, [*headings[1:], (len(text) + 1, 0)], strict=False
     ):
         found += _entries_below(text, start - 1, end - 1, limit - 1)
     return union(found, gap=4)
+
+
+def _is_heading(line: str) -> bool:
+    titled = line.lstrip()[:1] == line.lstrip()[:1].upper() and not _LOCATOR.search(line)
+    return len(line.split()) <= _HEADING_WORDS and bool(_HEADING.search(line)) and titled
 
 
 def _entries_below(text: str, heading: int, start: int, end: int) -> Iterator[Span]:
@@ -78,9 +72,9 @@ def _items(text: str, start: int, end: int) -> Iterator[Span]:
         low, high = start + low, start + high
         for line_end in _ENTRY_END.finditer(text, low, high):
             following = line_end.end()
-            complete = _LOCATOR.search(text, low, following) or not _ENTRY_START.match(
-                text, low, high
-            )
+            complete = _LOCATOR.search(
+                text, max(low, following - 1000), following
+            ) or not _ENTRY_START.match(text, low, high)
             rest = text[following : min(high, following + 300)]
             if (
                 complete

@@ -11,7 +11,7 @@ _NO_DATE = (
     r"|in press|forthcoming|no date|sans date|sin fecha"
 )
 _DATE = rf"(?:{_YEAR}(?!\w)|{_NO_DATE})"
-_CAPITAL = "[A-ZÀ-ÖØ-ÞČĎĚŇŘŠŤŮŽŁŚŻŐİ]"
+_CAPITAL = f"[{''.join(filter(str.isupper, map(chr, range(0x530))))}]"
 _NAME = rf"{_CAPITAL}[\w'’-]*[^\W\d]"
 _OTHERS = r"et\.? al\.?|a kol\.?|u\. ?a\.|y (?:otros|cols?\.)|et coll\.|aj\.|and colleagues"
 _PAGE = r"(?:pp?|S|s|str|p[aá]gs?|paras?|ch|chap|cap|kap|Rn)\. ?\d+"
@@ -21,112 +21,16 @@ _AGAIN = (
 )
 # Capitalised words that come before a number in brackets without being an author.
 _NOT_AUTHORS = frozenset(
-    [
-        "january",
-        "february",
-        "march",
-        "april",
-        "may",
-        "june",
-        "july",
-        "august",
-        "september",
-        "october",
-        "november",
-        "december",
-        "januar",
-        "februar",
-        "märz",
-        "mai",
-        "juni",
-        "juli",
-        "oktober",
-        "dezember",
-        "spring",
-        "summer",
-        "autumn",
-        "winter",
-        "sommer",
-        "herbst",
-        "figure",
-        "fig",
-        "figures",
-        "table",
-        "tables",
-        "tab",
-        "chapter",
-        "section",
-        "appendix",
-        "equation",
-        "eq",
-        "part",
-        "step",
-        "day",
-        "week",
-        "year",
-        "box",
-        "annex",
-        "article",
-        "act",
-        "volume",
-        "grade",
-        "phase",
-        "stage",
-        "group",
-        "level",
-        "type",
-        "room",
-        "line",
-        "experiment",
-        "study",
-        "model",
-        "figura",
-        "tabla",
-        "cuadro",
-        "capítulo",
-        "anexo",
-        "gráfico",
-        "apartado",
-        "artículo",
-        "tableau",
-        "chapitre",
-        "annexe",
-        "graphique",
-        "abbildung",
-        "abb",
-        "tabelle",
-        "kapitel",
-        "abschnitt",
-        "anhang",
-        "artikel",
-        "jahr",
-        "jahre",
-        "jahren",
-        "stand",
-        "seit",
-        "bis",
-        "ab",
-        "um",
-        "anno",
-        "obrázek",
-        "obr",
-        "tabulka",
-        "kapitola",
-        "příloha",
-        "graf",
-        "in",
-        "since",
-        "from",
-        "until",
-        "by",
-        "on",
-        "en",
-        "desde",
-        "depuis",
-        "od",
-        "roku",
-        "im",
-    ]
+    (
+        "january february march april may june july august september october november december "
+        "januar februar märz mai juni juli oktober dezember spring summer autumn winter sommer "
+        "herbst figure fig figures table tables tab chapter section appendix equation eq part step "
+        "day week year box annex article act volume grade phase stage group level type room line "
+        "experiment study model figura tabla cuadro capítulo anexo gráfico apartado artículo "
+        "tableau chapitre annexe graphique abbildung abb tabelle kapitel abschnitt anhang artikel "
+        "jahr jahre jahren stand seit bis ab um anno obrázek obr tabulka kapitola příloha graf in "
+        "since from until by on en desde depuis od roku im"
+    ).split()
 )
 _BRACKETS = re.compile(r"\(([^()]{1,250})\)|\[([^\[\]]{1,150})\]")
 _AUTHOR_AND_DATE = re.compile(
@@ -140,6 +44,12 @@ _AUTHOR_AND_PAGE = re.compile(
     r"(?:, [^\d,]{3,40})?,? \d{1,4}(?:[-–, ]+\d{1,4})?(?: ?ff?\.?)?(?:;.*)?"
 )
 _DATE_ALONE = re.compile(rf"(?:\w+\. )?{_DATE}(?:/{_YEAR})?(?: ?[,:;] ?.{{1,30}})?")
+# Straight after a quotation, a name or a title needs no year: (Ash), (Ash xii), (“Title” 4).
+_BARE_NAME = re.compile(
+    rf"(?:[“\"„«‘].{{3,80}}[”\"“»’]|({_NAME})(?: (?:{_NAME}|and|et al\.))*)(?:,? [\divxl–-]+)?"
+)
+# An author may be called May or Winter. A date has no comma before its year, and no page after.
+_LIKE_A_DATE = re.compile(rf"{_NAME}(?:, {_YEAR}.*| {_YEAR}[,:] ?\d[\d–-]*)")
 _PAGE_AFTER = re.compile(r": ?\d")
 _AUTHOR_BEFORE = re.compile(rf"(?:({_NAME})|{_OTHERS}),? ?$")
 _POINTER = re.compile(rf"(?<!\w)(?:{_PAGE})|(?i:{_AGAIN})|https?://|www\.|doi:")
@@ -148,7 +58,8 @@ _KEY = re.compile(r"\^\w+|@.*|[A-Z][A-Za-z+]{1,5}\d\d")
 # Not an exponent, as in m² or 10³.
 _NOTE_MARK = re.compile(
     r"(?:(?<=[^\W\d]{3})|(?<=[.,;:!?”“\"’'»«)\]])|(?<=[.”»] )|(?<=[»”]\xa0))[⁰¹²³⁴-⁹]+"
-    r"|(?:(?<=[^\W\d]{3}[.”“\"’»«])|(?<=[.,!? \xa0][”“\"’»«])|(?<=[”“\"’»«][.,]))\d{1,3}(?=[.,]?(?:\s|$))"
+    r"|(?:(?<=[^\W\d]{3}[.”“\"’»«])|(?<=[.,!? \xa0][”“\"’»«])|(?<=[”“\"’»«][.,]))"
+    r"\d{1,3}(?=[.,]?(?:\s|$))"
 )
 _IN_NOTE = re.compile(
     rf"{_DATE}|{_POINTER.pattern}|^\W*{_NAME},.*\d"
@@ -188,21 +99,22 @@ def _bracketed(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def _is_citation(inside: str, before: str, after: str, square: bool) -> bool:
+    quoted = before.rstrip(".,").endswith((*"\"”“»«’'",))
     if _POINTER.search(inside) or (square and _KEY.fullmatch(inside)):
         return True
     if _NUMBERS.fullmatch(inside):
         # In round brackets a number may count off a list, and is then followed by its item.
-        return square or after in ".,;:" or before.endswith((*"\"”“»«’'", "."))
+        return square or quoted or after in ".,;:" or before.endswith(".")
     if _DATE_ALONE.fullmatch(inside):
         author = _AUTHOR_BEFORE.search(before)
-        quoted = before.endswith((*"\"”“»«’'",))
         return quoted or bool(_PAGE_AFTER.search(inside)) or (bool(author) and _is_author(author))
     named = (
         *_AUTHOR_AND_DATE.finditer(inside),
         _ORGANISATION_AND_DATE.match(inside),
         _AUTHOR_AND_PAGE.fullmatch(inside),
+        _BARE_NAME.fullmatch(inside) if quoted else None,
     )
-    return any(map(_is_author, named))
+    return any(map(_is_author, named)) or bool(_LIKE_A_DATE.fullmatch(inside))
 
 
 def _is_author(found: re.Match[str] | None) -> bool:

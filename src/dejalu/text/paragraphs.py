@@ -5,14 +5,21 @@ import re
 from dejalu.document import Span
 
 _LINE_END = re.compile(r"(\r\n|[\r\n\u2029])((?:[ \t\xa0]*(?:\r\n|[\r\n\u2029]))*)")
+_UNFINISHED = re.compile(r"(?:[^\W\d⁰¹²³⁴-⁹]|[,;])\r?\n(?:\r?\n)?\w")
+_NARROWEST_WRAP = 45
 _WIDEST_WRAP = 130
 
 
 def paragraphs(text: str) -> list[Span]:
-    """A blank line ends a paragraph. So does any line end, after a line too long to be wrapped."""
+    """A blank line ends a paragraph. So does any line end, after a line too long to be wrapped.
+
+    Neither does in the middle of a sentence: text may be double-spaced, or wrapped wide.
+    """
     found, start, line_start = [], 0, 0
     for end in _LINE_END.finditer(text):
-        if end[2] or end.start() - line_start > _WIDEST_WRAP:
+        length = end.start() - line_start
+        runs_on = length > _NARROWEST_WRAP and _UNFINISHED.match(text, end.start() - 1)
+        if (end[2] or length > _WIDEST_WRAP) and not runs_on:
             found.append((start, end.start()))
             start = end.end()
         line_start = end.end()

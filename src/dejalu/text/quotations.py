@@ -20,6 +20,7 @@ _ELISION = re.compile(r"(\d\ds?|em|tis|twas|til|n|ne[nm]?|s)\b(?![.:/]\d)", re.I
 _BEFORE_OPENING = "([{—–-:/*_" + "".join(_CLOSERS)
 _INDENTED = re.compile(r"\n(?:\t| {3}| ?>)[^\r\n]*(?:\r?\n(?:\t| {3}| ?>)[^\r\n]*)*")
 _LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)]) ")
+_INCHES = re.compile(r"[\s.x]\d\d?[\"”] [a-z]")
 _LONGEST = 4000
 
 
@@ -30,15 +31,16 @@ def find_quotations(text: str, content: Content, paragraphs: Sequence[Span]) -> 
 
 def _indented(text: str, paragraphs: Sequence[Span]) -> list[Span]:
     """Lines that are set in, unless that is just how the text is laid out."""
-    whole = set(paragraphs)
     marked, blocks = [], []
-    for found in _INDENTED.finditer(f"\n{text}"):
-        span = found.start(), found.end() - 1
-        if ">" in found[0][:3]:
-            marked.append(span)
-        # One line that is set in may just be the first of a paragraph.
-        elif (span in whole or found[0].count("\n") > 1) and not _LIST_ITEM.match(found[0]):
-            blocks.append(span)
+    for start, end in paragraphs:
+        for found in _INDENTED.finditer("\n" + text[start:end]):
+            span = start + found.start(), start + found.end() - 1
+            # One line that is set in may just be the first of a paragraph.
+            is_block = span == (start, end) or found[0].count("\n") > 1
+            if ">" in found[0][:3]:
+                marked.append(span)
+            elif is_block and not found[0].isspace() and not _LIST_ITEM.match(found[0]):
+                blocks.append(span)
     flush = sum(not text[start].isspace() and end - start > 60 for start, end in paragraphs)
     set_in = sum(end - start for start, end in blocks)
     habit = len(blocks) > max(flush, 1) or set_in > 0.8 * len(text)
@@ -71,6 +73,8 @@ def _pair_marks(text: str, start: int, end: int) -> tuple[list[Span], tuple[str,
         before = text[at - 1] if at > start else " "
         following = text[after] if after < end else " "
         if mark in _APOSTROPHES and before.isalnum() and following.isalnum():
+            continue
+        if before.isdigit() and _INCHES.search(text, max(at - 3, 0), after + 2):
             continue
         opener = next((o for o in reversed(opened) if mark in _CLOSERS[o[0]]), None)
         starts_word = not following.isspace() and following not in ".,;:!?)]"

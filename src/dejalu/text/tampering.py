@@ -25,16 +25,25 @@ _TWINS = dict(
 # Letters that pass for Latin ones too, but that formulas set beside Latin letters: TNFα, dν.
 _COUSINS = dict(zip("αειρνυκτχпгькмт", "aeipvuktxnrbkmt", strict=True))
 _AS_LATIN = str.maketrans(_TWINS | _COUSINS)
-_STYLED = "\uff21-\uff3a\uff41-\uff5a\U0001d400-\U0001d6a3"
+# Full-width letters, Roman numerals, and mathematical letters but for the italics of formulas.
+_STYLED = "\uff21-\uff3a\uff41-\uff5a\u2160-\u217f\U0001d400-\U0001d433\U0001d49c-\U0001d6a3"
 _FOREIGN = re.compile(f"[{''.join(_TWINS | _COUSINS)}{_STYLED}]")
-_INVISIBLE = "\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff\u034f\u180e\ufe00-\ufe0f"
+_INVISIBLE = (
+    "\x00-\x08\x7f\u034f\u061c\u17b4\u17b5\u180e\u200a-\u200f\u202a-\u202e\u2060-\u206f"
+    "\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef"
+)
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 _LETTERS = re.compile(rf"[^\W\d_](?:[^\W\d_]|[{_INVISIBLE}\xad])*")
 _LATIN = re.compile("[A-Za-zÀ-ɏ]")
 _COUSIN_INSIDE = re.compile(f"[a-z][{''.join(_COUSINS)}{_STYLED}]+[a-z]")
 _ALPHABETIC = "A-Za-zÀ-ɏͰ-ӿ"
-_ANY_INVISIBLE = re.compile(f"[{_INVISIBLE}\xad]")
+_ANY_INVISIBLE = re.compile(f"[{_INVISIBLE}{_BLANK_LETTERS}\xad]")
 # German typesetters put a non-joiner after f, to stop a ligature.
-_SPLIT_WORD = re.compile(f"(?<=[{_ALPHABETIC}])(?!(?<=f)\u200c)[{_INVISIBLE}]+(?=[{_ALPHABETIC}])")
+_SPLIT_WORD = re.compile(
+    f"(?<=[{_ALPHABETIC}])(?!(?<=f)\u200c)[{_INVISIBLE}{_BLANK_LETTERS}]+(?=[{_ALPHABETIC}])"
+)
+_UNSPACED = re.compile(rf"\S{{{_LONGEST_WORD},}}")
+_ROMAN_NUMERAL = re.compile("[IVXLCDMІХСМ]+")
 _SYLLABLE = re.compile(r"(?=..).*(?:[^b-df-hj-np-tv-xzçčďňřšťž]|.[lr].).*", re.IGNORECASE)
 
 _MESSAGES = {
@@ -75,12 +84,14 @@ def undo_tampering(content: Content) -> tuple[str, list[Flag]]:
     """A submission's text as its reader sees it, at the same offsets, and flags for the tricks."""
     text = visible_text(content, all_of_it=True)
     places = {"hidden-text": [(hidden.start, hidden.end) for hidden in content.hidden]}
-    if not text.isascii():
+    if not text.isascii() or _ANY_INVISIBLE.search(text):
         disguised = _disguised_words(text) if _FOREIGN.search(text) else []
         places["lookalike-letters"] = disguised
         places["invisible-characters"] = (
             _split_words(content.text) if _ANY_INVISIBLE.search(content.text) else []
         )
+        if places["invisible-characters"]:
+            text = _UNSPACED.sub(_respaced, text)
         letters = list(text) if disguised else []
         for start, end in disguised:
             if _is_latin_in_disguise(text[start:end]):
@@ -91,6 +102,14 @@ def undo_tampering(content: Content) -> tuple[str, list[Flag]]:
         for kind, spans in places.items()
         for start, end in union(spans, _NEARBY)
     ]
+
+
+def _respaced(stretch: re.Match[str]) -> str:
+    """In a stretch too long to be a word, invisible characters stand for the spaces."""
+    spaced = _ANY_INVISIBLE.sub(" ", stretch[0])
+    words = spaced.split()
+    long = sum(map(len, words)) > _LONGEST_WORD and len(spaced) > 3 * len(words)
+    return spaced if long and _SPLIT_WORD.search(stretch[0]) else stretch[0]
 
 
 def _in_bulk(spans: list[Span], least: int) -> list[Span]:
@@ -121,7 +140,7 @@ def _disguised_words(text: str) -> list[Span]:
 
 def _is_latin_in_disguise(word: str) -> bool:
     foreign = [c for c in _LATIN.sub("", word) if c.isalpha()]
-    if not foreign or not all(map(_FOREIGN.match, foreign)):
+    if not foreign or _ROMAN_NUMERAL.fullmatch(word) or not all(map(_FOREIGN.match, foreign)):
         return False
     return any(c in _TWINS for c in foreign) or bool(len(word) > 3 and _COUSIN_INSIDE.search(word))
 

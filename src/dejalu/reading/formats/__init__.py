@@ -29,6 +29,10 @@ _NOT_READ = {
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
+def is_document(suffix: str) -> bool:
+    return bool(suffix) and (suffix in _BY_SUFFIX or suffix in _NOT_READ)
+
+
 def largest_size(suffix: str) -> int:
     """The size limit for a kind of file. Refuses the kinds that are not read."""
     if suffix not in _BY_SUFFIX:
@@ -54,7 +58,7 @@ def format_of(suffix: str, data: bytes) -> str:
         if b"mimetypeapplication/vnd.oasis" in data[:100]:
             return "odt"
         return named if named in _ZIPPED else "docx"
-    return named
+    return "html" if suffix == ".doc" and data.lstrip(b"\xef\xbb\xbf \r\n")[:1] == b"<" else named
 
 
 def parse(format: str, data: bytes) -> Content:

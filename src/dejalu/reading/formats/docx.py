@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from dejalu.document import Content
@@ -17,6 +18,7 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen
 _DRAWINGS = ("drawing", "pict")
 _QUOTE_STYLE = re.compile("quot|block ?text|citation|cita$|zitat|cit[aá]t", re.IGNORECASE)
 _QUOTE_INDENT = 500  # twentieths of a point
+_PAGE_AREA = 210 * 297 * 36_000**2  # A4, in the units of drawings
 _HIGHLIGHTS: dict[str, Colour] = {"white": markup.WHITE, "black": (0, 0, 0)}
 
 
@@ -33,7 +35,8 @@ class _Setting(NamedTuple):
 def read(data: bytes) -> Content:
     package = Package(data)
     main = _links(package, "").get("officeDocument", "word/document.xml")
-    return markup.assemble(_Reader(package, main).text())
+    reader = _Reader(package, main)
+    return markup.assemble(reader.text(), reader.unread())
 
 
 def _links(package: Package, part: str) -> dict[str, str]:
@@ -58,8 +61,21 @@ class _Reader:
             for part in ("footnotes", "endnotes")
             for note in self.part(part)
         }
-        self.asides: list[str] = []
         self.settings: dict[tuple[_Setting, str], _Setting] = {}
+
+    @cached_property
+    def behind_boxes(self) -> Colour | None:
+        pictures = next(self.root.iter("{*}blip", "{*}imagedata"), None) is not None
+        drawings = self.root.iter(*(self.w + name for name in _DRAWINGS))
+        return None if pictures or any(map(_has_dark_fill, drawings)) else markup.WHITE
+
+    def unread(self) -> str:
+        sizes = self.root.iterfind(".//{*}pic/{*}spPr/{*}xfrm/{*}ext")
+        largest = max(
+            (int(size.get("cx", 0)) * int(size.get("cy", 0)) for size in sizes), default=0
+        )
+        large = largest > markup.PAGE_OF_PICTURE * _PAGE_AREA
+        return "it has a large picture; if there is text in it, run OCR" if large else ""
 
     def part(self, kind: str) -> Iterator[Element]:
         if self.links.get(kind, "") in self.package:
@@ -94,19 +110,16 @@ class _Reader:
         elif name in ("footnoteReference", "endnoteReference"):
             note = self.notes.pop((name, self.value(element, "id")), None)
             text = "" if note is None else self.children(note, _Setting())
-            return markup.NOTE + text + markup.END_NOTE
+            return markup.NOTE + text + markup.END_ASIDE
         elif name in _DRAWINGS:
-            # A shape has a fill of its own, which any colour of text may stand out on.
-            filled = element.find(".//{*}spPr/{*}noFill") is None and _has_dark_fill(element)
-            inner = _Setting(Look(background=None if filled else markup.WHITE))
-            self.asides.append(BREAK + self.children(element, inner))
-            return ""
+            # A text box has a fill of its own, or floats over another shape or a picture.
+            text = self.children(element, _Setting(Look(background=self.behind_boxes)))
+            return markup.BOX + text + markup.END_ASIDE
         elif name == "altChunk":
             return self.chunk(element)
         return self.children(element, setting)
 
     def paragraph(self, paragraph: Element, setting: _Setting) -> str:
-        earlier, self.asides = self.asides, []
         text = self.children(paragraph, setting)
         if setting.quote:
             text = markup.QUOTE + text + markup.END_BLOCK
@@ -115,8 +128,7 @@ class _Reader:
         drop_cap = paragraph.find(f"{self.w}pPr/{self.w}framePr[@{self.w}dropCap='drop']")
         mark_deleted = paragraph.find(f"{self.w}pPr/{self.w}rPr/{self.w}del")
         runs_on = drop_cap is not None or mark_deleted is not None
-        asides, self.asides = self.asides, earlier
-        return text + "".join(asides) + ("" if runs_on else BREAK)
+        return text + ("" if runs_on else BREAK)
 
     def chunk(self, element: Element) -> str:
         """Some converters embed their input, for Word to convert when the file is opened."""
@@ -133,7 +145,8 @@ class _Reader:
             name = self.value(style.find(self.w + "name"))
             if self.value(style, "type") == "paragraph" and _QUOTE_STYLE.search(name):
                 setting = setting._replace(quote=True)
-            if style.find(f"{self.w}tblStylePr//{self.w}shd") is not None:  # such as a dark top row
+            fills = style.iterfind(f"{self.w}tblStylePr//{self.w}shd")  # such as a dark top row
+            if any(markup.is_dark(hex_colour(self.value(fill, "fill"))) for fill in fills):
                 setting = setting._replace(look=setting.look._replace(background=None))
             for properties in ("pPr", "rPr", "tcPr"):
                 setting = self.formatted(setting, style, properties)
@@ -161,6 +174,10 @@ class _Reader:
             return look._replace(colour=hex_colour(value))
         if name == "sz" and value.isdigit():
             return look._replace(points=int(value) / 2)
+        if name == "w" and value.isdigit():
+            return markup.scaled(look, int(value))
+        if name == "textFill" and item.find("{*}noFill") is not None:
+            return look._replace(points=0)
         if name == "vanish":
             return look._replace(switched_off=value not in ("0", "false", "off"))
         if name == "vertAlign":

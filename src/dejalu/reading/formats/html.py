@@ -17,43 +17,10 @@ _LEFT_OUT = (
     "div[title=header], div[title=footer], [role=doc-pagebreak], [role=doc-backlink]"
 )
 _BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "div",
-        "dl",
-        "dt",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hr",
-        "li",
-        "main",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "td",
-        "th",
-        "tr",
-        "ul",
-    ]
+    (
+        "address article aside blockquote caption center dd details div dl dt figcaption figure "
+        "footer form h1 h2 h3 h4 h5 h6 header hr li main ol p pre section summary table td th tr ul"
+    ).split()
 )
 _OLD_ATTRIBUTES = {"color": "color", "bgcolor": "background-color", "text": "color"}
 _QUOTE_INDENT = 25
@@ -95,13 +62,15 @@ def marked(source: str) -> str:
             new: value for old, new in _OLD_ATTRIBUTES.items() if (value := attributes.get(old))
         }
         style |= styles.get(node.mem_id, {}) | _declarations(attributes.get("style") or "")
+        if "background" in attributes:
+            style["background-image"] = "url()"
         if "hidden" in attributes:
             style["display"] = "none"
         look = css.apply(look._replace(raised=True) if tag == "sup" else look, style)
         children = node.iter(include_text=True)
         text = "".join([render(child, look, preformatted or tag == "pre") for child in children])
         if tag == "aside" and "note" in (attributes.get("epub:type") or ""):
-            return markup.NOTE + text + markup.END_NOTE
+            return markup.NOTE + text + markup.END_ASIDE
         if tag == "q":
             return f"“{text}”"
         if tag == "blockquote":

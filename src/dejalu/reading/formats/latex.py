@@ -13,31 +13,16 @@ from dejalu.document import Content
 from dejalu.reading.formats import markup, plain
 from dejalu.reading.formats.markup import BREAK
 
-_CITATIONS = [
-    "cite",
-    "citep",
-    "citet",
-    "citealp",
-    "citeyear",
-    "parencite",
-    "textcite",
-    "autocite",
-    "footcite",
-]
+_CITATIONS = ("cite citep citet citealp citeyear parencite textcite autocite footcite").split()
 _HEADINGS = ["part", "chapter", "section", "subsection", "subsubsection", "paragraph", "caption"]
 _WRAPPERS = ["mbox", "texttt", "textsf", "textup", "underline", "makebox"]
-_DROPPED = [
-    "label",
-    "ref",
-    "eqref",
-    "autoref",
-    "cref",
-    "pageref",
-    "bibliography",
-    "bibliographystyle",
-    "input",
-    "include",
-]
+_DROPPED = (
+    "label ref eqref autoref cref pageref bibliography bibliographystyle input include"
+).split()
+
+_COLOUR_GROUP = re.compile(r"\{\s*\\color\{(\w+)\}")
+_VERBATIM = re.compile(r"\\begin\{(verbatim|lstlisting)\}(.*?)\\end\{\1\}", re.DOTALL)
+_FRONT_MATTER = ("title", "abstract")
 
 Render = Callable[..., str]
 
@@ -52,6 +37,14 @@ def _last_argument(before: str = "", after: str = "") -> Render:
     return render
 
 
+def _escaped(block: re.Match[str]) -> str:
+    return (
+        "\n\n"
+        + re.sub(r"([%#$&_{}])|[\\^~]", lambda c: f"\\{c[1]}" if c[1] else " ", block[2])
+        + "\n\n"
+    )
+
+
 def _coloured(node: Any, l2tobj: Any) -> str:
     white = l2tobj.nodelist_to_text(node.nodeargd.argnlist[1:2]) == "white"
     return _last_argument(*((markup.FAINT, markup.SHOWN) if white else ()))(node, l2tobj)
@@ -59,13 +52,13 @@ def _coloured(node: Any, l2tobj: Any) -> str:
 
 _MACROS: dict[str, tuple[str, str | Render]] = {
     **dict.fromkeys(_CITATIONS, ("*[[{", markup.CITATION)),
-    **dict.fromkeys(_HEADINGS, ("*[{", _last_argument(BREAK, BREAK))),
+    **dict.fromkeys((*_HEADINGS, *_FRONT_MATTER), ("*[{", _last_argument(BREAK, BREAK))),
     **dict.fromkeys(_WRAPPERS, ("[{", _last_argument())),
     **dict.fromkeys(_DROPPED, ("*{", "")),
     **dict.fromkeys(("maketitle", "tableofcontents"), ("", "")),
     "includegraphics": ("*[{", ""),
     "href": ("[{{", _last_argument()),
-    "footnote": ("[{", _last_argument(markup.NOTE, markup.END_NOTE)),
+    "footnote": ("[{", _last_argument(markup.NOTE, markup.END_ASIDE)),
     "enquote": ("*{", _last_argument("“", "”")),
     "blockquote": ("[[{", _last_argument(markup.QUOTE, markup.END_BLOCK)),
     "phantom": ("{", _last_argument(markup.FAINT, markup.SHOWN)),
@@ -93,6 +86,7 @@ _ENVIRONMENTS = {
 
 def read(data: bytes) -> Content:
     source = markup.clean(plain.read(data).text).replace("\r\n", "\n")
+    source = _COLOUR_GROUP.sub(r"\\textcolor{\1}{", _VERBATIM.sub(_escaped, source))
     syntax, meanings = (m.get_default_latex_context_db() for m in (latexwalker, latex2text))
     syntax.add_context_category(
         "dejalu",
@@ -108,5 +102,6 @@ def read(data: bytes) -> Content:
     )
     nodes = latexwalker.LatexWalker(source, syntax, tolerant_parsing=True).get_latex_nodes()[0]
     body = [node for node in nodes if getattr(node, "environmentname", "") == "document"]
-    text = latex2text.LatexNodes2Text(meanings).nodelist_to_text(body or nodes)
+    front = [node for node in nodes if getattr(node, "macroname", "") in _FRONT_MATTER]
+    text = latex2text.LatexNodes2Text(meanings).nodelist_to_text(front + body if body else nodes)
     return markup.assemble(re.sub(r"\s+", " ", re.sub(r"\n\s*\n", BREAK, text)))

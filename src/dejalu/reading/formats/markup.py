@@ -18,13 +18,14 @@ QUOTE = "\x05"
 INDENT = "\x06"  # a quotation, unless much of the document is like it
 END_BLOCK = "\x07"
 NOTE = "\x08"
-END_NOTE = "\x0e"
+BOX = "\x12"
+END_ASIDE = "\x0e"  # of a note or a text box
 # Points.
 CITATION = "\x0f"
 PAGE = "\x10"
 BREAK = "\x11"  # between paragraphs; several in a row are one
 
-CODES = "\x01-\x08\x0e-\x11"
+CODES = "\x01-\x08\x0e-\x12"
 _CODE = re.compile(f"([{CODES}])")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -32,6 +33,7 @@ Colour = tuple[float, float, float]  # red, green and blue, from 0 to 1
 WHITE: Colour = (1, 1, 1)
 _LEAST_CONTRAST = 0.08
 _LEAST_POINTS = 3
+PAGE_OF_PICTURE = 0.45  # a picture that takes up this share of a page may well be one of text
 
 
 class Look(NamedTuple):
@@ -53,6 +55,16 @@ class Look(NamedTuple):
 
 def alike(one: Colour, other: Colour) -> bool:
     return max(abs(a - b) for a, b in zip(one, other, strict=True)) < _LEAST_CONTRAST
+
+
+def is_dark(colour: Colour | None) -> bool:
+    """Whether white text can be read on it."""
+    return colour is not None and sum(colour) < 2.1
+
+
+def scaled(look: Look, percent: float) -> Look:
+    """Letters that are squeezed to a fraction of their width cannot be read."""
+    return look._replace(points=0) if percent < 20 else look
 
 
 def hex_colour(value: str | None) -> Colour | None:
@@ -78,12 +90,13 @@ def styled(text: str, look: Look) -> str:
 
 
 def assemble(marked: str, unread: str = "") -> Content:
-    """Notes go after the main text, so that they do not interrupt a passage."""
+    """Text boxes and notes go after the main text, so that they do not interrupt a passage."""
     builder = _Builder()
-    main, notes = _lift_notes(marked)
+    main, asides = _lift_asides(marked)
     builder.add(main)
+    builder.add(BREAK.join(["", *asides[BOX]]))
     spans = []
-    for note in notes:
+    for note in asides[NOTE]:
         builder.add(BREAK + SHOWN)
         start = builder.add(note)
         spans.append((min(start, builder.length), builder.length))
@@ -100,22 +113,25 @@ def assemble(marked: str, unread: str = "") -> Content:
     )
 
 
-def _lift_notes(marked: str) -> tuple[str, list[str]]:
-    """The main text, with NOTE left where each note was, and the notes."""
+def _lift_asides(marked: str) -> tuple[str, dict[str, list[str]]]:
+    """The main text, with NOTE left where each note was, and the notes and the text boxes."""
     main: list[str] = []
-    notes: list[list[str]] = []
-    depth = 0
-    for piece in re.split(f"([{NOTE}{END_NOTE}])", marked):
-        if piece == NOTE:
+    asides: dict[str, list[list[str]]] = {NOTE: [], BOX: []}
+    current, depth = main, 0
+    for piece in re.split(f"([{NOTE}{BOX}{END_ASIDE}])", marked):
+        if piece in asides:
             if not depth:
-                main.append(NOTE)
-                notes.append([])
+                main += [NOTE] * (piece == NOTE)
+                asides[piece].append(current := [])
             depth += 1
-        elif piece == END_NOTE:
+        elif piece == END_ASIDE:
             depth = max(depth - 1, 0)
+            current = current if depth else main
         else:
-            (notes[-1] if depth else main).append(piece)
-    return "".join(main), ["".join(note) for note in notes]
+            current.append(piece)
+    return "".join(main), {
+        kind: ["".join(aside) for aside in found] for kind, found in asides.items()
+    }
 
 
 class _Builder:

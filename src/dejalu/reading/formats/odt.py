@@ -39,7 +39,16 @@ def read(data: bytes) -> Content:
         for style in sheet.iterfind("*/{*}style")
     }
     body = next(content.iter("{*}body"))
-    return markup.assemble(_Reader(styles).children(body, _Setting()))
+    page = _Setting()
+    for sheet in sheets:
+        for properties in sheet.iter("{*}page-layout-properties", "{*}drawing-page-properties"):
+            page = _Setting(_formatted(page, _attributes(properties)).look)
+    fills = (
+        _formatted(_Setting(), _attributes(e)).look.background
+        for e in content.iter("{*}graphic-properties")
+    )
+    decorated = any(fill != markup.WHITE for fill in fills) or body.find(".//{*}image") is not None
+    return markup.assemble(_Reader(styles, decorated).children(body, page))
 
 
 def _attributes(element: Element) -> dict[str, str]:
@@ -47,9 +56,9 @@ def _attributes(element: Element) -> dict[str, str]:
 
 
 class _Reader:
-    def __init__(self, styles: dict[str, Element]) -> None:
+    def __init__(self, styles: dict[str, Element], decorated: bool) -> None:
         self.styles = styles
-        self.asides: list[str] = []
+        self.decorated = decorated  # with shapes or pictures that a text box may float over
         self.settings: dict[tuple[_Setting, str], _Setting] = {}
 
     def children(self, parent: Element, setting: _Setting) -> str:
@@ -65,24 +74,22 @@ class _Reader:
         if name in _CHARACTERS:
             return _CHARACTERS[name]
         if name == "note":
-            return markup.NOTE + self.children(element, _Setting()) + markup.END_NOTE
+            return markup.NOTE + self.children(element, _Setting()) + markup.END_ASIDE
         setting = self.styled(setting, attributes.get("style-name", ""))
         if name == "hidden-text" or attributes.get("display") == "none":
             setting = setting._replace(look=setting.look._replace(switched_off=True))
         if name in _SHAPES and any(local_name(e) == "p" for e in element.iterancestors()):
-            self.asides.append(BREAK + self.children(element, setting))
-            return ""
+            look = setting.look._replace(background=None) if self.decorated else setting.look
+            return markup.BOX + self.children(element, _Setting(look)) + markup.END_ASIDE
         if name not in ("p", "h"):
             return self.children(element, setting)
-        earlier, self.asides = self.asides, []
         text = self.children(element, setting)
         listed = next(element.iterancestors("{*}list-item"), None) is not None
         if setting.quote:
             text = markup.QUOTE + text + markup.END_BLOCK
         elif setting.indent >= _QUOTE_INDENT and setting.first_line >= 0 and not listed:
             text = markup.INDENT + text + markup.END_BLOCK
-        asides, self.asides = self.asides, earlier
-        return text + "".join(asides) + BREAK
+        return text + BREAK
 
     def styled(self, setting: _Setting, name: str) -> _Setting:
         key = setting, name
@@ -105,6 +112,7 @@ def _formatted(setting: _Setting, properties: dict[str, str]) -> _Setting:
         look = look._replace(colour=None)
     if properties.get("fill", "none") != "none":
         look = look._replace(background=hex_colour(properties.get("fill-color")))
+    look = markup.scaled(look, float(properties.get("text-scale", "100").rstrip("%")))
     if position := properties.get("text-position"):
         look = look._replace(raised=not position.startswith(("0", "-", "sub")))
     indent, first_line = (css.points(properties.get(n, "")) for n in ("margin-left", "text-indent"))

@@ -14,15 +14,19 @@ _TOKEN = re.compile(r"(?:\\\*\s*)?\\([a-z]+)(-?\d+)? ?|\\'..|\\.|[{}]|[^\\{}]+",
 _COLOUR_TABLE = re.compile(r"\\colortbl([^}]*)")
 _LEFT_OUT = {"pict", "objdata", "themedata", "shprslt", "sp", "listtext", "fldinst", "stylesheet"}
 # striprtf skips these groups, though they hold the author's text.
-_OPENED = {"footnote", "shp", "shpinst", "shptxt"}
-_BREAKS = {"par", "\n", "\r", "cell", "nestcell", "row", "sect", "page"}
+_ASIDES = {"footnote": markup.NOTE, "shptxt": markup.BOX}
+_SHAPES = {"shp", "shpinst"}
+_BREAKS = {"par", "\\\n", "\\\r", "cell", "nestcell", "row", "sect", "page"}
 _BACKGROUNDS = ("highlight", "cb", "chcbpat", "cbpat")
 _QUOTE_INDENT = 500  # twentieths of a point
 
 
 class _Group(NamedTuple):
     look: Look = Look()
-    fill: Colour | None = markup.WHITE  # of the paragraph or cell
+    # What lies behind the page, the table row and the paragraph.
+    page: Colour | None = markup.WHITE
+    row: Colour | None = markup.WHITE
+    fill: Colour | None = markup.WHITE
     left_out: bool = False
     deleted: bool = False
     indent: int = 0
@@ -37,15 +41,18 @@ def read(data: bytes) -> Content:
     source = remove_pict_groups(data[data.index(b"{") :].decode("latin-1"))
     source = re.sub(r"[\x80-\xff]", lambda byte: f"\\'{ord(byte[0]):02x}", markup.clean(source))
     source = re.sub(
-        r"\\'(0[1-8ef]|1[01])|\\u0*([1-8]|1[4-7])(?!\d) ?", "", source, flags=re.IGNORECASE
+        r"\\'(0[1-8ef]|1[0-2])|\\u0*([1-8]|1[4-8])(?!\d) ?", "", source, flags=re.IGNORECASE
     )
-    text = rtf_to_text(_marked(source), errors="replace")
-    return markup.assemble(markup.join_surrogates(text))
+    marked, whole = _marked(source)
+    text = markup.join_surrogates(rtf_to_text(marked, errors="replace"))
+    return markup.assemble(text, "" if whole else "the file is cut off; ask for a new copy")
 
 
-def _marked(source: str) -> str:
+def _marked(source: str) -> tuple[str, bool]:
+    """The source with markup in it, and whether it reaches its closing brace."""
     colours = _colours(source)
-    groups = [_Group()]
+    page = None if "\\background" in source else markup.WHITE
+    groups = [_Group(Look(background=page), page, page, page)]
     pieces: list[str] = []
     paragraph_start = 0
     for token in _TOKEN.finditer(source):
@@ -55,34 +62,31 @@ def _marked(source: str) -> str:
             groups.append(group._replace(closing=""))
         elif piece == "}" and len(groups) > 1:
             groups.pop()
-            if group.left_out and groups[-1].left_out:
-                continue
             piece += group.closing + groups[-1].look.code
         elif word in _LEFT_OUT:
             groups[-1] = group._replace(left_out=True)
+        elif group.left_out or (group.deleted and not word):
             continue
-        elif word in _OPENED:
-            note = word == "footnote"
-            look = Look() if note else Look(background=None)
-            groups[-1] = _Group(look, look.background, closing=markup.END_NOTE if note else BREAK)
-            piece = (markup.NOTE if note else BREAK) + look.code
-        elif (word or piece[1:2] * piece.startswith("\\")) in _BREAKS:
+        elif word in _ASIDES:
+            fill = page if word == "footnote" else None
+            groups[-1] = _Group(Look(background=fill), fill, fill, fill, closing=markup.END_ASIDE)
+            piece = _ASIDES[word] + markup.SHOWN
+        elif word in _SHAPES:
+            piece = ""
+        elif word in _BREAKS or piece in _BREAKS:
             piece = BREAK
-            if (
-                group.indent >= _QUOTE_INDENT
-                and not group.hanging
-                and paragraph_start < len(pieces)
-            ):
-                pieces[paragraph_start] += markup.INDENT
+            if group.indent >= _QUOTE_INDENT and not group.hanging:
+                pieces.insert(paragraph_start + 1, markup.INDENT)
                 piece = markup.END_BLOCK + BREAK
             paragraph_start = len(pieces)
         elif word and (changed := _changed(group, word, number, colours)) is not group:
             groups[-1] = changed
             piece = f"{piece.rstrip()} {changed.look.code}"
-        is_brace = token[0] in "{}"
-        if (not group.left_out and (is_brace or not group.deleted)) or token[0] == "}":
+        elif group.deleted:
+            continue
+        if not groups[-1].left_out:
             pieces.append(piece)
-    return "".join(pieces)
+    return "".join(pieces), len(groups) == 1
 
 
 def _colours(source: str) -> list[Colour | None]:
@@ -101,12 +105,17 @@ def _changed(group: _Group, word: str, number: int, colours: list[Colour | None]
     colour = colours[number] if 0 <= number < len(colours) else None
     if word == "plain":
         return group._replace(look=Look(background=group.fill), deleted=False)
-    if word == "pard":
+    if word in ("pard", "intbl"):
+        fill = group.page if word == "pard" else group.row
         return group._replace(
-            look=look._replace(background=markup.WHITE), fill=markup.WHITE, indent=0, hanging=False
+            look=look._replace(background=fill), fill=fill, indent=0, hanging=False
         )
-    if word == "intbl":  # the fills of a row's cells are given apart from their text
-        return group._replace(look=look._replace(background=None), fill=None)
+    if word == "trowd":
+        return group._replace(row=group.page)
+    if word in ("clcbpat", "clcbpatraw") and markup.is_dark(colour):
+        return group._replace(
+            row=None
+        )  # the fills of a row's cells are given apart from their text
     if word in _BACKGROUNDS:
         fill = colour or group.fill
         return group._replace(
@@ -122,6 +131,8 @@ def _changed(group: _Group, word: str, number: int, colours: list[Colour | None]
         return group._replace(look=look._replace(colour=colour))
     if word == "fs":
         return group._replace(look=look._replace(points=number / 2))
+    if word == "charscalex":
+        return group._replace(look=markup.scaled(look, number))
     if word == "v":
         return group._replace(look=look._replace(switched_off=bool(number)))
     if word in ("super", "sub", "nosupersub"):

@@ -1,15 +1,16 @@
-"""PDF files: `page` reads lines off a page, and `layout` puts them back into running text."""
+"""PDF files: lines are read off each page, and then put back into running text."""
 
 import pypdfium2
 
 from dejalu.document import Content
 from dejalu.errors import UnreadableError
 from dejalu.reading.formats import markup, plain
-from dejalu.reading.formats.pdf.layout import marked, remove_furniture
+from dejalu.reading.formats.pdf.furniture import remove_furniture
+from dejalu.reading.formats.pdf.layout import marked
 from dejalu.reading.formats.pdf.page import read_page
 
-# A stamp or a page number on a scanned page is not its text.
-_SCAN_CHARACTERS = 80
+_SCAN = 0.3  # of a page
+_STAMP = 250  # characters that a scanner or a library may add to a page
 _PAGES_NAMED = 10
 
 
@@ -22,16 +23,19 @@ def read(data: bytes) -> Content:
             raise UnreadableError("the PDF is locked; save a copy without the password") from error
         raise UnreadableError("it is damaged, or is not a PDF") from error
     remove_furniture(pages)
-    texts = ["".join(line.text for line in page.lines) for page in pages]
-    unread = [
-        number
-        for number, (page, text) in enumerate(zip(pages, texts, strict=True), 1)
-        # Fonts that do not say which letters they draw give garbage.
-        if (page.pictured and len(text) < _SCAN_CHARACTERS)
-        or plain.is_garbage(markup.clean(text), 0.3)
+    texts = [markup.clean("".join(line.text for line in page.lines)) for page in pages]
+    # Fonts that do not say which letters they draw give garbage.
+    textless = [
+        (page.pictured > _SCAN and len(text) < _STAMP) or plain.is_garbage(text, 0.3)
+        for page, text in zip(pages, texts, strict=True)
     ]
-    if sum(map(bool, texts)) == sum(bool(texts[number - 1]) for number in unread):
+    if all(lacking or not text for lacking, text in zip(textless, texts, strict=True)):
         raise UnreadableError("the PDF has no text layer; run OCR on it first")
+    unread = [
+        n + 1
+        for n, page in enumerate(pages)
+        if textless[n] or page.pictured > markup.PAGE_OF_PICTURE
+    ]
     return markup.assemble(marked(pages), _describe(unread) if unread else "")
 
 
@@ -40,4 +44,4 @@ def _describe(numbers: list[int]) -> str:
     if len(numbers) > _PAGES_NAMED:
         named += f" and {len(numbers) - _PAGES_NAMED} more"
     subject = f"pages {named} have" if len(numbers) > 1 else f"page {named} has"
-    return f"{subject} no text layer; run OCR on the PDF to check all of it"
+    return f"{subject} no text layer, or a large picture; if there is text in it, run OCR"
