@@ -170,3 +170,19 @@ def test_a_submission_with_nothing_to_compare_has_no_score():
     (document,) = dejalu.check({"essay": PEAT}, fast=True).documents
     assert document.score is None
     assert [flag.kind for flag in document.flags] == ["not-compared"]
+
+
+def test_common_words_of_an_unknown_language_are_not_a_match():
+    rng = random.Random(0)
+    vocabulary = ["".join(rng.choices("აბგდევზთიკლმნოპ", k=6)) for _ in range(3000)]
+    zipf = [1 / rank for rank in range(1, 3001)]
+
+    def text(sentences):
+        return " ".join(
+            " ".join(rng.choices(vocabulary, zipf, k=15)) + "." for _ in range(sentences)
+        )
+
+    copied = text(3)
+    assert passages(against(text(40), text(90)), "essay") == []
+    result = against(f"{text(20)} {copied} {text(20)}", f"{text(40)} {copied} {text(40)}")
+    assert result.documents[0].score == pytest.approx(3 / 43, abs=0.03)

@@ -76,3 +76,9 @@ def test_neighbouring_passages_with_different_members_are_two_groups():
     texts = essays([0], f"{P} {Q}") | essays(range(1, 15), P) | essays(range(15, 40), Q)
     groups = dejalu.check(texts, fast=True).groups
     assert sorted((len(group.members), group.text) for group in groups) == [(15, P), (26, Q)]
+
+
+def test_a_group_does_not_cost_a_member_the_rest_of_its_copy():
+    more = "Nobody had measured this before our survey."
+    result = dejalu.check(essays(range(20), P) | essays([20, 21], f"{P} {more}"), fast=True)
+    assert passages(result, "021") == [(f"{P} {more}", "verbatim")]

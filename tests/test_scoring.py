@@ -161,6 +161,7 @@ def test_what_they_share_beyond_the_source_is_still_shown():
     essays = {f"{n}": f"{prose(n, 90)} {P} {prose('theirs', 40)}" for n in range(2)}
     document = dejalu.check(essays, {"source": PEAT}, fast=True).documents[0]
     assert [m.source for m in document.matches] == ["source", "1"]
+    assert document.matches[0].end < document.matches[1].start
     assert document.score_parts.classmates == 40 / document.own_words
 
 
@@ -178,6 +179,26 @@ def test_settings_from_a_file_yield_to_the_command_line(run, write):
     assert sources() == ["peat.txt"]
     assert sources("--min-words", "0") == ["peat.txt", "beavers.txt"]
     assert sources("--min-words", "0", "--ignore", "in/peat.txt") == ["beavers.txt"]
+    assert sources("--ignore", "in/p*") == []
     assert "no source typo" in run("check", "essay.txt", "--ignore", "typo").err
     write("dejalu.toml", "min-wrods = 40\n")
     assert run("check", "essay.txt", "--against", "in").status == 2
+
+
+def test_quoting_scattered_words_excuses_only_those():
+    scattered = " ".join(w if n % 4 else f"“{w}”" for n, w in enumerate(P.split()))
+    assert checked(f"{HONEST}\n{scattered} (Ash, 2001)").counted_words > 0.6 * len(P.split())
+
+
+def test_tabs_at_the_start_of_paragraphs_quote_nothing():
+    essay = "\n".join(
+        f"\t{paragraph}" for paragraph in (prose(1, 60), f"{P} (Ash, 2001)", prose(2, 60))
+    )
+    assert [match.attribution for match in checked(essay).matches] == ["cited"]
+
+
+def test_being_copied_from_ones_own_earlier_work_does_not_count(write):
+    table = write("m.csv", "id,author\nann,Ann; Cy\nbo,Bo\nold,Ann\n")
+    essays = {name: f"{prose(name, 90)} {P}" for name in ("ann", "bo")}
+    ann, bo = dejalu.check(essays, own={"old": PEAT}, metadata=table, fast=True).documents
+    assert ann.score == 0 and [(m.source, m.source_role) for m in bo.matches] == [("old", "source")]

@@ -1,5 +1,7 @@
 """A corpus as the aligner sees it: words, seeds, and its cases as boxes."""
 
+import string
+import zlib
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +25,9 @@ _PLANTED_PAIRS = {
     "patchwork": 40,
     "retold": 20,
 }
+_UNKNOWN_PAIRS = {"honest": 25, "short": 6, "edited": 8}
+# Into Georgian, for which there are no frequencies.
+_CIPHER = str.maketrans(string.ascii_lowercase, "".join(map(chr, range(0x10D0, 0x10EA))))
 
 
 def training_corpus(pan: Corpus, data: Path) -> Corpus:
@@ -38,7 +43,22 @@ def training_corpus(pan: Corpus, data: Path) -> Corpus:
             corpus |= planting.plant(
                 sentences, recipe, pairs, f"training-{language}", same_topic=True
             )
+        for kept in (0, 40):
+            unknown = _in_an_unknown_language(sentences, kept)
+            for recipe, pairs in _UNKNOWN_PAIRS.items():
+                name = f"unknown-{language}-{kept}"
+                corpus |= planting.plant(unknown, recipe, pairs, name, same_topic=True)
     return corpus
+
+
+def _in_an_unknown_language(sentences: list[list[str]], kept: int) -> list[list[str]]:
+    """Respell all but a percentage of the words, so that the rarity table no longer knows them."""
+
+    def respelled(word: str) -> str:
+        chosen = zlib.crc32(word.lower().strip(".,")[:5].encode()) % 100 >= kept
+        return word.lower().translate(_CIPHER) if chosen else word
+
+    return [[respelled(word) for word in sentence] for sentence in sentences]
 
 
 def _same_topic_news(pan: Corpus) -> Corpus:

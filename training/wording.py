@@ -17,7 +17,7 @@ from training.examples import SAME_TOPIC, Examples
 # Which way each measure of one side may move the probability.
 _DIRECTIONS = np.ones(evidence.MEASURES, int)
 _DIRECTIONS[[evidence.LENGTH, evidence.SENTENCES]] = 0
-_DIRECTIONS[[evidence.SPENT_KEYS, evidence.MISSING_SURPRISE, evidence.NAMES]] = -1
+_DIRECTIONS[[evidence.SPENT_KEYS, evidence.MISSING_SURPRISE, evidence.NAMES, evidence.KEYS]] = -1
 
 
 def fit_model(corpus: Corpus) -> Model:

@@ -16,6 +16,7 @@ GROUP_LIMIT = 10  # text that more submissions than this share is reported once,
 
 # Ends that differ by fewer words than this are the same end.
 _SLACK = 6
+_CHANCE_WORDS = 3  # that two copies may have in common beyond what was copied
 
 
 class Membership(NamedTuple):
@@ -132,7 +133,8 @@ def _extended(words: Words, member: Membership, spare: Mask) -> Membership:
     while end < words.bounds[member.text + 1] and spare[end]:
         end += 1
     spare[start:end] = False
-    return member._replace(start=start, end=end)
+    start = start if member.start - start > _CHANCE_WORDS else member.start
+    return member._replace(start=start, end=end if end - member.end > _CHANCE_WORDS else member.end)
 
 
 def _crowded_spans(copies: Table, grouped: Mask) -> Iterator[tuple[int, int]]:

@@ -230,3 +230,36 @@ def test_any_markup_keeps_every_letter_and_gives_spans_inside_the_text(marked):
         *(n[1:] for n in content.notes),
     ]
     assert all(0 <= start <= end <= len(content.text) for start, end in spans)
+
+
+@pytest.mark.parametrize(
+    ("style", "is_hidden"),
+    [
+        ("position:absolute;left:-9999px", True),
+        ("opacity:0.01", True),
+        ("color:rgb(255 255 255);background:#fff none", True),
+        ("height:0;overflow:hidden", True),
+        ("opacity:0.5;margin-left:-2em", False),
+        ("color:white;background:url(night.png)", False),
+    ],
+)
+def test_ways_to_hide_text_in_html(style, is_hidden):
+    assert hidden(read(".html", f"seen <span style='{style}'>x</span>")) == ["x"] * is_hidden
+
+
+@pytest.mark.parametrize(
+    ("suffix", "data"),
+    [
+        (".md", "The <script> tag. Last words."),
+        (".tex", r"\abstract{Last words.}\begin{document}\end{document}"),
+        (".tex", r"\begin{verbatim}100% Last words.\end{verbatim}"),
+        (".doc", "<html><p>Last words."),
+    ],
+)
+def test_no_text_is_lost(suffix, data):
+    assert "Last words." in read(suffix, data).text
+
+
+def test_a_cut_off_rtf_says_so():
+    assert "cut off" in read(".rtf", r"{\rtf1 Half of the").unread
+    assert read(".rtf", r"{\rtf1 All of it}").unread == ""

@@ -19,7 +19,13 @@ def read(*paths, metadata=None):
 def test_a_zip_as_it_really_comes(write, tmp_path):
     inner = zipped({"draft.txt": "inner"})
     debris = ["__MACOSX/._a.txt", "x/.DS_Store", "x/~$essay.docx", "Thumbs.db", "empty/"]
-    entries = {"x\\A.TXT": "a", "../../up.txt": "up", "Zoe\u0308.txt": "z", "x/more.zip": inner}
+    entries = {
+        "x\\A.TXT": "a",
+        "../../up.txt": "up",
+        "Zoe\u0308.txt": "z",
+        "x/more.zip": inner,
+        "...and.md": "m",
+    }
     others = {"photo.JPG": "?", "old.pages/index.xml": "", "old.pages/preview.jpg": ""}
     documents, skipped = read(
         write("in/class.ZIP", zipped(dict.fromkeys(debris, "") | entries | others))
@@ -27,6 +33,7 @@ def test_a_zip_as_it_really_comes(write, tmp_path):
     assert {id: d.content.text for id, d in documents.items()} == {
         "x/A.TXT": "a",
         "up.txt": "up",
+        "...and.md": "m",
         "Zoë.txt": "z",
         "x/more.zip/draft.txt": "inner",
     }
@@ -130,6 +137,7 @@ def test_json_lines(run, write):
         ("essay_2024_10_ann.docx", None),
         ("essay_15_10_2024_ann.docx", None),
         ("essay_1.docx", None),
+        ("essay_1_20231234_ann.docx", None),
     ],
 )
 def test_course_exports_name_the_student(path, author):

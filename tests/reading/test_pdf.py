@@ -128,3 +128,31 @@ def test_a_partly_scanned_pdf_is_flagged(run, write):
     assert (outcome.status, flag["kind"]) == (3, "partly-checked")
     assert "page 2 has no text layer" in flag["message"]
     assert run("check", "source.txt", "--against", "essay.pdf", "--fast").status == 3
+
+
+@pytest.mark.parametrize("cover_first", [True, False], ids=["black on black", "under a white box"])
+def test_text_that_the_drawn_page_does_not_show_is_hidden(cover_first):
+    def cover(canvas):
+        canvas.setFillGray(0 if cover_first else 1)
+        canvas.rect(60, 690, 300, 24, stroke=0, fill=1)
+
+    def padding(canvas):
+        write(canvas, "padding", at=(72, 698))
+
+    def draw(canvas):
+        write(canvas, "seen")
+        for step in (cover, padding) if cover_first else (padding, cover):
+            step(canvas)
+
+    content = reader.read(pdf(draw))
+    assert [content.text[start:end] for start, end, _ in content.hidden] == ["padding"]
+
+
+def test_a_watermark_is_left_out_but_the_last_line_of_a_page_is_not():
+    def draw(canvas):
+        draw_lines(canvas, LINES[:3], top=130)
+        draw_lines(canvas, LINES[3:4], top=72)
+        canvas.rotate(45)
+        canvas.drawString(400, 100, "DRAFT")
+
+    assert reader.read(pdf(draw)).text.split() == " ".join(LINES[:4]).split()

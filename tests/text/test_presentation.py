@@ -39,6 +39,7 @@ def test_quotation_marks(quotation):
         ("An “open mark.\n\nA stray one.”", []),
         ('An "open mark, then "a real one" here.', ['"a real one"']),
         ("An “open mark, then “a real one” here.", ["“a real one”"]),
+        ('An "open mark, then a ditch 5" wide.', []),
         ("„eins“ und „zwei“", ["„eins“", "„zwei“"]),
         ("« un » et « deux »", ["« un »", "« deux »"]),
         ("As she says:\n\n> one\n> two\n(Ash 2001)", ["> one\n> two"]),
@@ -60,7 +61,7 @@ def citations(text):
         "so (Ash, 2001).", "Ash et al. (2001a) say", "so (Ash & Elm 2001: 4; Oak 1999)", "so (Ash 23–25)",
         "so (p. 4)", "so [3, 5–7]", "so (12).", "so.¹²", "so.”3 Then", "so (vgl. ebd.)", "so (tamtéž)",
         "Selon Frêne (2013 : 58), il", "así (Fresno y Olmo, s. f.)", "tak (JASAN a kol., 2007, s. 83)",
-        "so (Office for Wet Places, 2019)",
+        "so (Office for Wet Places, 2019)", "so (Şimşir, 2019)", "so (May, 2019)", "“so” (Ash xii)",
     ],
 )  # fmt: skip
 def test_citations(text):
@@ -83,7 +84,7 @@ ENTRIES = {
         "Ash, A., & Elm, B. (2019). The slow effect of drainage on the carbon that is stored in lowland peat. Journal of Mud, 12(3), 45–67.",
         "Office for Wet Places. (n.d.). How to block a ditch. https://example.org/ditch",
     ],
-    "5. Bibliographie :": [
+    "5. Bibliographie sélective :": [
         "FRÊNE, Anne. La tourbe et les hommes. Paris : Éditions du Marais, 2004."
     ],
     "BIBLIOGRAFÍA": [

@@ -24,8 +24,11 @@ def checked(essay):
         (COPIED.translate(str.maketrans("ovu", "ονυ")), "lookalike-letters"),
         ("\u200b".join(COPIED), "invisible-characters"),
         (re.sub(r"(\w\w)(\w)", "\\1\xad\\2", COPIED), "invisible-characters"),
+        (COPIED.replace(" ", "\u200b"), "invisible-characters"),
+        (COPIED.replace(" ", "\u3164"), "invisible-characters"),
+        (re.sub(r"(\w\w)(\w)", "\\1\u200a\\2", COPIED), "invisible-characters"),
     ],
-    ids=["Cyrillic", "Greek", "zero-width", "soft hyphens"],
+    ids=["Cyrillic", "Greek", "zero-width", "soft hyphens", "no spaces", "fillers", "hair spaces"],
 )
 def test_disguised_letters_keep_the_score_and_raise_a_flag(disguised, kind):
     document, _ = checked({"essay": f"{HONEST}\n{disguised}"})
@@ -70,9 +73,9 @@ def test_hidden_text_keeps_the_score_and_raises_a_flag(write, runs):
 @pytest.mark.parametrize(
     "text",
     [
-        "Торф растёт медленно. IT-компания купила iPhone и Wi-Fi роутер, а cистема работает хорошо.",
+        "Торф растёт медленно. IT-компания купила iPhone и Wi-Fi роутер, а cистема работает хорошо в ХIХ, ХVII и ХVIII веках.",
         "Η τύρφη σχηματίζεται αργά, όπως γράφει το BBC και η NASA στο YouTube.",
-        "TNFα, NF-κB, IκBα and PPARγ at 5 μm; Δx = dν/dt, 2πrh, ρgh, sin𝑥 + cos𝑦 + log𝑛, αβγ",
+        "TNFα, NF-κB, IκBα and PPARγ at 5 μm; Δx = dν/dt, 2πrh, ρgh, sin𝑥 + cos𝑦 + log𝑛, αβγ, sin𝑥cos𝑦, sin𝑎sin𝑏, cos𝑎cos𝑏",
         "Die Ent\xadwäs\xadse\xadrung der Moo\xadre ver\xadän\xaddert die Land\xadschaft. Auf\u200clage "
         * 5,
         "می\u200cخواهم " * 9 + "👩\u200d🔬 " * 9 + "ไป\u200bเที่ยว " * 9 + "\u200bpasted\u200b " * 9,

@@ -5,7 +5,10 @@ import re
 from dejalu.document import Span
 
 _LINE_END = re.compile(r"(\r\n|[\r\n\u2029])((?:[ \t\xa0]*(?:\r\n|[\r\n\u2029]))*)")
-_UNFINISHED = re.compile(r"(?:[^\W\d⁰¹²³⁴-⁹]|[,;])\r?\n(?:\r?\n)?\w")
+# A line that ends on a comma or a small word, or that the next carries on in lower case.
+_UNFINISHED = re.compile(
+    r"(?:,| [a-z]{1,4})\r?\n(?:\r?\n)?\w|[^\W\d]\r?\n(?:\r?\n)?[a-zß-öø-ÿčřšž]"
+)
 _NARROWEST_WRAP = 45
 _WIDEST_WRAP = 130
 
@@ -18,7 +21,9 @@ def paragraphs(text: str) -> list[Span]:
     found, start, line_start = [], 0, 0
     for end in _LINE_END.finditer(text):
         length = end.start() - line_start
-        runs_on = length > _NARROWEST_WRAP and _UNFINISHED.match(text, end.start() - 1)
+        runs_on = length > _NARROWEST_WRAP and _UNFINISHED.search(
+            text, end.start() - 5, end.end() + 1
+        )
         if (end[2] or length > _WIDEST_WRAP) and not runs_on:
             found.append((start, end.start()))
             start = end.end()

@@ -56,7 +56,10 @@ SUBSTANCE = 20  # the shared words, where a rare one counts for more than one
 ALIGNED_SURPRISE = 21
 ALIGNED_SHARE = 22
 EVEN_LENGTHS = 23  # the shorter side's length over the longer one's
-MEASURES = 24
+# In a language that the rarity table lacks, its commonest words pass for keys. These two show it.
+KEYS = 24
+UNREPEATED_SURPRISE = 25  # of the words that their own text uses only once here
+MEASURES = 26
 
 _TOPIC = 250
 _ORDINARY = 12
@@ -108,7 +111,7 @@ def _measure_vocabulary(
     stretch = (box.source_end - box.source_start) / (box.end - box.start)
     keys = shared = spent = near = in_long_runs = ordered = rare = previous = 0
     common = shared_common = distinct = surprise = phrase_surprise = missing = 0.0
-    aligned = names = untopical = missing_untopical = 0.0
+    unrepeated = aligned = names = untopical = missing_untopical = 0.0
     for at in range(box.start, box.end):
         word, grade = words[at], int(grading.grades[at - box.start])
         bits = max(word.rarity - lost_bits, 0.5) * word.mass / FULL_MASS
@@ -128,6 +131,7 @@ def _measure_vocabulary(
         shared += 1
         surprise += bits
         untopical += bits * novelty
+        unrepeated += bits * (stem_counts[slot, 0] + stem_counts[slot, 1] == 1)
         rare += word.rarity >= _RARE
         in_long_runs += grade == LONG_RUN
         if word.gap == BEFORE_CAPITAL or word.gap in (CLAUSE_BEFORE_CAPITAL, ABBREVIATION):
@@ -153,6 +157,8 @@ def _measure_vocabulary(
     row[MISSING_SURPRISE] = math.log(1 + missing)
     row[ALIGNED_SURPRISE] = math.log(1 + aligned)
     row[ALIGNED_SHARE] = aligned / (1 + surprise + missing)
+    row[KEYS] = keys / (box.end - box.start)
+    row[UNREPEATED_SURPRISE] = math.log(1 + unrepeated)
     row[NAMES] = names / max(surprise, 1.0)
     row[UNTOPICAL_SURPRISE] = math.log(1 + untopical)
     row[SHARED_UNTOPICAL] = untopical / (1 + untopical + missing_untopical)

@@ -7,7 +7,9 @@ from dejalu.wording import evidence
 from dejalu.wording.boxes import (
     cluster,
     covered,
+    in_order,
     lengths,
+    merge,
     source_lengths,
     where,
     without_overlaps,
@@ -25,6 +27,8 @@ _PIECE = 300
 _LEAST_RATIO = 2
 _SHORTEST_SUMMARY = 30
 _LONG_PASSAGE = 45  # more than a summary takes from any one place
+_LEAST_BORROWING = 40
+_BORROWING_GAP = 120
 _ACCEPTED = 0.5
 
 
@@ -67,4 +71,14 @@ def find_summaries(words: Table, seeds: Table, runs: Table, passages: Table, mod
     boxes, measures = propose_summaries(words, seeds, runs, passages, model)
     boxes["weight"] = model.summary.probability(measures)
     boxes = where(boxes, boxes["weight"] >= _ACCEPTED)
-    return without_overlaps(boxes, boxes["weight"])
+    return _with_borrowings(without_overlaps(boxes, boxes["weight"]), seeds)
+
+
+def _with_borrowings(summaries: Table, seeds: Table) -> Table:
+    """Stretch each summary's source over the places near it that its wording plainly comes from."""
+    cores = cluster(where(seeds, covered(seeds, summaries) == lengths(seeds)), _SEED_GAP, _SEED_GAP)
+    inside = covered(cores, summaries) == lengths(cores)
+    cores = where(cores, inside & (cores["weight"] >= _LEAST_BORROWING))
+    cores["weight"] = 0
+    stretched = merge(in_order(summaries, cores), -1, _BORROWING_GAP)
+    return where(stretched, stretched["weight"] > 0)
