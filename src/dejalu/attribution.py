@@ -40,10 +40,12 @@ class Presentation:
         """A match's attribution, and the parts that count. `original` is its source's text."""
         length = span[1] - span[0]
         quotations = meeting(self.quotations, *span)
+        around = meeting(self._paragraphs, *span)
+        beside = [citation for paragraph in around for citation in self._citations_in(paragraph)]
+        if not quotations and not beside:
+            return "none", [span]
         credited = [q for q in quotations if self._cited(q, self._scope(q), copied="")]
-        own_paragraphs = [
-            (max(p[0], span[0]), min(p[1], span[1])) for p in meeting(self._paragraphs, *span)
-        ]
+        own_paragraphs = [(max(p[0], span[0]), min(p[1], span[1])) for p in around]
         cited = [
             p for p in own_paragraphs if self._cited(p, meeting(self._paragraphs, *p), original)
         ]
@@ -60,7 +62,6 @@ class Presentation:
         )
         if not excused:
             return attribution, [span]
-        beside = [c for p in meeting(self._paragraphs, *span) for c in self._citations_in(p)]
         left = without(span, union([*excused, *beside], gap=3))
         pieces = [stripped(self._text, piece) for piece in left]
         # Between two quotations even a few words count, or quoting every fourth would hide a copy.

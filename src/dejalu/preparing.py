@@ -18,6 +18,7 @@ from dejalu.text.words import FULL_MASS, Words, split_words
 from dejalu.wording.candidates import LEAST_KEYS
 from dejalu.wording.passages import SHORTEST_PASSAGE
 
+_SURELY_ENOUGH = 50  # words, however light and common
 _ROLE_ORDER = {"submission": 0, "source": 1, "own": 1, "template": 2}
 
 
@@ -61,12 +62,16 @@ def prepare(
     if templates.any():
         _exclude_templates(texts, words, template_words(words, templates) & ~dropped, dropped)
     kept = usable & ~templates
-    return list(compress(texts, kept)), words.only(kept, ~dropped), skipped
+    return list(compress(texts, kept)), words.keep(kept, ~dropped), skipped
 
 
 def can_be_matched(words: Words) -> Mask:
-    enough = words.totals("mass") >= SHORTEST_PASSAGE * FULL_MASS
-    return enough & (words.totals("key") >= LEAST_KEYS)
+    enough = np.diff(words.bounds) >= _SURELY_ENOUGH
+    for text in np.flatnonzero(~enough):
+        own = words.table[words.bounds[text] : words.bounds[text + 1]]
+        long = own["mass"].sum() >= SHORTEST_PASSAGE * FULL_MASS
+        enough[text] = long and own["key"].sum() >= LEAST_KEYS
+    return enough
 
 
 def _seen(document: Document) -> Prepared:

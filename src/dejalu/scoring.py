@@ -94,7 +94,7 @@ def _score(
     )
     excluded = sorted(prepared.excluded, key=lambda exclusion: exclusion.start)
     holes = union((exclusion.start, exclusion.end) for exclusion in excluded)
-    starts = words.table["start"][words.bounds[number] : words.bounds[number + 1]].copy()
+    starts = words.table["start"][words.bounds[number] : words.bounds[number + 1]].astype(int)
     found_in = np.zeros(len(starts), np.uint8)
 
     matches = []

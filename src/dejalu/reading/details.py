@@ -36,7 +36,7 @@ _log = logging.getLogger(__name__)
 
 def from_export(parts: Sequence[str]) -> Details:
     """The student that Moodle or Canvas filed a path under, if it did."""
-    names = [unicodedata.normalize("NFC", part) for part in parts]
+    names = [unicodedata.normalize("NFC", part) for part in parts if "_" in part]
     # From the outside in: what a student calls a file cannot make it someone else's.
     found = next(filter(None, (*map(_MOODLE.match, names), *map(_CANVAS.match, names))), None)
     return Details(found[1], account=f"{found[1].casefold()}_{found[2]}") if found else Details()

@@ -14,8 +14,7 @@ _HEADING = re.compile(
     r"|(?:primär|sekundär|internet)?(?:literatur|quellen)|zdroj|pramen)",
     re.IGNORECASE,
 )
-_SHORT_LINE = re.compile(r"[\n\r]([^\n\r]{5,60})(?=[\n\r])")
-_HEADING_WORDS = 6
+_SHORT_LINE = re.compile(r"\n[ \t]*+([^a-z\s]\S*+(?:[ \t\xa0]++\S++){0,5}+)[ \t\r]*+(?=\n)")
 
 _NAME = r"(?:(?:de|van|von|der|del|la|le|d’|d') ?){0,2}[^\W\d_a-zß-öø-ÿ][\w'’-]+"
 _INITIAL = r"[^\W\d_a-zß-öø-ÿ]"
@@ -39,7 +38,8 @@ _PROSE_IN_A_ROW = 3
 
 def find_bibliography(text: str, content: Content) -> list[Span]:
     found = [(n.start, n.end) for n in content.notes if _is_entry(text[n.start : n.end])]
-    headings = [line.span(1) for line in _SHORT_LINE.finditer(f"\n{text}") if _is_heading(line[1])]
+    lines = "\n" + (text if "\n" in text else text.replace("\r", "\n"))
+    headings = [line.span(1) for line in _SHORT_LINE.finditer(lines) if _is_heading(line[1])]
     for (start, end), (limit, _) in zip(
         headings, [*headings[1:], (len(text) + 1, 0)], strict=False
     ):
@@ -48,8 +48,7 @@ def find_bibliography(text: str, content: Content) -> list[Span]:
 
 
 def _is_heading(line: str) -> bool:
-    titled = line.lstrip()[:1] == line.lstrip()[:1].upper() and not _LOCATOR.search(line)
-    return len(line.split()) <= _HEADING_WORDS and bool(_HEADING.search(line)) and titled
+    return bool(_HEADING.search(line)) and not _LOCATOR.search(line)
 
 
 def _entries_below(text: str, heading: int, start: int, end: int) -> Iterator[Span]:

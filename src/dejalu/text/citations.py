@@ -32,7 +32,7 @@ _NOT_AUTHORS = frozenset(
         "since from until by on en desde depuis od roku im"
     ).split()
 )
-_BRACKETS = re.compile(r"\(([^()]{1,250})\)|\[([^\[\]]{1,150})\]")
+_BRACKETS = re.compile(r"[(\[](?:(?<=\()([^()]{1,250})\)|(?<=\[)([^\[\]]{1,150})\])")
 _AUTHOR_AND_DATE = re.compile(
     rf"({_NAME})\.?(?:,? (?:{_OTHERS}))?[’'”\"]?[,:]? ?\[?{_DATE}(?! ?[-–] ?\d\d)"
 )
@@ -55,6 +55,8 @@ _AUTHOR_BEFORE = re.compile(rf"(?:({_NAME})|{_OTHERS}),? ?$")
 _POINTER = re.compile(rf"(?<!\w)(?:{_PAGE})|(?i:{_AGAIN})|https?://|www\.|doi:")
 _NUMBERS = re.compile(r"\^?[1-9]\d{0,2}(?: ?[-–,;] ?\d{1,3})*(?:[,:] ?\D{1,6}\d[\d–-]*\.?)?")
 _KEY = re.compile(r"\^\w+|@.*|[A-Z][A-Za-z+]{1,5}\d\d")
+# A pattern that starts with a set of characters is searched for many times faster.
+_MAYBE_NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹.,”“\"’»«](?:(?<![.,”“\"’»«])|\d)")
 # Not an exponent, as in m² or 10³.
 _NOTE_MARK = re.compile(
     r"(?:(?<=[^\W\d]{3})|(?<=[.,;:!?”“\"’'»«)\]])|(?<=[.”»] )|(?<=[»”]\xa0))[⁰¹²³⁴-⁹]+"
@@ -76,7 +78,8 @@ def find_citations(text: str, content: Content, start: int, end: int) -> list[Sp
         if start <= note.at <= end and _names_a_source(text[note.start : note.end])
     ]
     points = [at for at in (*content.citations, *notes) if start <= at <= end]
-    marks = [found.span() for found in _NOTE_MARK.finditer(text, start, end)]
+    places = (found.end() - 1 for found in _MAYBE_NOTE_MARK.finditer(text, start, end))
+    marks = [found.span() for at in places if (found := _NOTE_MARK.match(text, at, end))]
     return sorted([*((at, at) for at in points), *marks, *_bracketed(text, start, end)])
 
 

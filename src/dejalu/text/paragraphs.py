@@ -4,13 +4,19 @@ import re
 
 from dejalu.document import Span
 
-_LINE_END = re.compile(r"(\r\n|[\r\n\u2029])((?:[ \t\xa0]*(?:\r\n|[\r\n\u2029]))*)")
 # A line that ends on a comma or a small word, or that the next carries on in lower case.
 _UNFINISHED = re.compile(
     r"(?:,| [a-z]{1,4})\r?\n(?:\r?\n)?\w|[^\W\d]\r?\n(?:\r?\n)?[a-zß-öø-ÿčřšž]"
 )
 _NARROWEST_WRAP = 45
 _WIDEST_WRAP = 130
+_ENDS = r"[\r\n\u2029]"
+_REST_OF_CRLF = r"(?:(?<=\r)\n)?+"
+_BLANK_LINE = rf"[ \t\xa0]*{_ENDS}{_REST_OF_CRLF}"
+_AFTER_LONG_LINE = rf"(?<=[^\r\n]{{{_WIDEST_WRAP}}}{_ENDS})"
+_BREAK = re.compile(
+    rf"{_ENDS}(?:{_REST_OF_CRLF}{_BLANK_LINE}|{_AFTER_LONG_LINE}{_REST_OF_CRLF})(?:{_BLANK_LINE})*"
+)
 
 
 def paragraphs(text: str) -> list[Span]:
@@ -18,14 +24,11 @@ def paragraphs(text: str) -> list[Span]:
 
     Neither does in the middle of a sentence: text may be double-spaced, or wrapped wide.
     """
-    found, start, line_start = [], 0, 0
-    for end in _LINE_END.finditer(text):
-        length = end.start() - line_start
-        runs_on = length > _NARROWEST_WRAP and _UNFINISHED.search(
-            text, end.start() - 5, end.end() + 1
-        )
-        if (end[2] or length > _WIDEST_WRAP) and not runs_on:
-            found.append((start, end.start()))
-            start = end.end()
-        line_start = end.end()
+    found, start = [], 0
+    for gap in _BREAK.finditer(text):
+        at = gap.start()
+        full_line = at > _NARROWEST_WRAP and text.find("\n", at - _NARROWEST_WRAP, at) < 0
+        if not (full_line and _UNFINISHED.search(text, at - 5, gap.end() + 1)):
+            found.append((start, at))
+            start = gap.end()
     return [(low, high) for low, high in (*found, (start, len(text))) if low < high]

@@ -12,7 +12,10 @@ _CLOSERS = {
     "«": "»", "»": "«", "‹": "›", "›": "‹", "<<": ">>", "「": "」", "『": "』",
     "'": "'’", "‘": "’'", "‚": "‘’'", "`": "'’",
 }  # fmt: skip
-_MARK = re.compile(r"""["“”„«»‹›「」『』‘’‚]|''?|``?|,,|<<|>>""")
+# One set of characters first, for speed; then the doubled marks. No apostrophe inside a word.
+_MARK = re.compile(
+    r"""(["“”„«»‹›「」『』‘’‚'`,<>])(?:(?<=['`,<>])\1|(?<![,<>])(?<![^\W_]['’](?=[^\W_])))"""
+)
 _ALWAYS_OPENS = ("„", "「", "『")
 _SPACED = ("«", "‹", "<<")  # French sets these apart from the words
 _APOSTROPHES = ("'", "’")
@@ -72,8 +75,6 @@ def _pair_marks(text: str, start: int, end: int) -> tuple[list[Span], tuple[str,
         mark, (at, after) = found[0], found.span()
         before = text[at - 1] if at > start else " "
         following = text[after] if after < end else " "
-        if mark in _APOSTROPHES and before.isalnum() and following.isalnum():
-            continue
         if before.isdigit() and _INCHES.search(text, max(at - 3, 0), after + 2):
             continue
         opener = next((o for o in reversed(opened) if mark in _CLOSERS[o[0]]), None)

@@ -10,6 +10,7 @@ from dejalu.document import Content, Flag, Hidden, Span
 from dejalu.text.spans import union
 
 _NOTHING = "\u2060"  # takes a code point, but neither ends a word nor is part of one
+_PLAIN_ASCII = bytes(range(9, 127))
 _NEARBY = 400
 _LONGEST_WORD = 45
 _LONGEST_TRICK = 3  # hidden characters in a row that stand for a space, or split a word
@@ -84,12 +85,13 @@ def undo_tampering(content: Content) -> tuple[str, list[Flag]]:
     """A submission's text as its reader sees it, at the same offsets, and flags for the tricks."""
     text = visible_text(content, all_of_it=True)
     places = {"hidden-text": [(hidden.start, hidden.end) for hidden in content.hidden]}
-    if not text.isascii() or _ANY_INVISIBLE.search(text):
-        disguised = _disguised_words(text) if _FOREIGN.search(text) else []
+    # Searching only what is not plain ASCII is several times faster.
+    unusual = content.text.encode("utf-8", "replace").translate(None, _PLAIN_ASCII).decode()
+    if unusual:
+        disguised = _disguised_words(text) if _FOREIGN.search(unusual) else []
         places["lookalike-letters"] = disguised
-        places["invisible-characters"] = (
-            _split_words(content.text) if _ANY_INVISIBLE.search(content.text) else []
-        )
+        invisible = _ANY_INVISIBLE.search(unusual)
+        places["invisible-characters"] = _split_words(content.text) if invisible else []
         if places["invisible-characters"]:
             text = _UNSPACED.sub(_respaced, text)
         letters = list(text) if disguised else []

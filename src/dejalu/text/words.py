@@ -84,24 +84,17 @@ class Words:
         """The text that each position lies in."""
         return np.searchsorted(self.bounds, positions, side="right") - 1
 
-    def totals(self, field: str) -> Ints:
-        """The sum of one field over each text."""
-        sums = np.add.reduceat(self.table[field], self.bounds, dtype=np.int64)[:-1]
-        return np.where(np.diff(self.bounds) > 0, sums, 0)
-
     def positions(self, text: int, start: int, end: int) -> list[int]:
         """The span of the words that start within a span of code points of one text."""
         first, last = self.bounds[text : text + 2]
         return list(first + np.searchsorted(self.table["start"][first:last], (start, end)))
 
-    def only(self, texts: Mask, words: Mask) -> "Words":
-        """Some of the texts, with some of their words."""
+    def keep(self, texts: Mask, words: Mask) -> "Words":
+        """Some of the texts, with some of their words. This uses up the table, to save a copy."""
         kept = words & np.append(np.repeat(texts, np.diff(self.bounds)), True)
-        if texts.all() and kept.all():
-            return self
         dropped = np.flatnonzero(~kept)
         bounds = self.bounds - np.searchsorted(dropped, self.bounds)
-        table = self.table.compress(kept)
+        table = self.table[: _close_gaps(self.table, kept)]
         table["gap"][dropped - np.arange(len(dropped))] = PARAGRAPH
         table["gap"][bounds] = EDGE
         return Words(table, bounds[np.append(texts, True)])
@@ -124,6 +117,16 @@ def split_words(texts: Sequence[str], progress: Progress = silent) -> Words:
     closing["gap"] = EDGE
     counts = np.concatenate([[0], *(counts for _, counts in parts)])
     return Words(joined(*(rows for rows, _ in parts), closing), np.cumsum(counts))
+
+
+@kernel
+def _close_gaps(words: Table, kept: Mask) -> int:
+    count = 0
+    for at in range(len(words)):
+        if kept[at]:
+            words[count] = words[at]
+            count += 1
+    return count
 
 
 @kernel

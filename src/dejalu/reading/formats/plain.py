@@ -30,7 +30,8 @@ def is_garbage(text: str, tolerated: float) -> bool:
     sample = "".join(text[:_SAMPLE].split())
     if sample.isprintable():
         return False
-    return sum(category(c) in _NOT_TEXT for c in sample) > max(3, tolerated * len(sample))
+    odd = sum(sample.count(c) for c in set(sample) if category(c) in _NOT_TEXT)
+    return odd > max(3, tolerated * len(sample))
 
 
 def read(data: bytes) -> Content:
