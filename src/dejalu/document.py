@@ -61,10 +61,10 @@ class Details:
     def has_other_author_than(self, other: "Details") -> bool:
         if self.account and other.account:
             return self.account != other.account
-        own, others = (
-            {_plain(name) for name in (d.author or "").split(";")} for d in (self, other)
-        )
-        return bool(self.author and other.author) and own.isdisjoint(others - {""})
+        if not (self.author and other.author):
+            return False
+        own, others = (set(map(_plain, names.split(";"))) for names in (self.author, other.author))
+        return own.isdisjoint(others - {""})
 
     def shares_author_with(self, other: "Details") -> bool:
         if self.team and _plain(self.team) == _plain(other.team):

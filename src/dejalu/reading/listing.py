@@ -6,6 +6,7 @@ import re
 import stat
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from dejalu.errors import DejaluError, UnreadableError
@@ -48,6 +49,7 @@ def list_files(locations: Iterable[Location], opener: archives.Opener) -> dict[H
     return {file.origin: file for file in found}
 
 
+@lru_cache(maxsize=64)
 def _suffix(name: str) -> str:
     _, dot, suffix = name.strip().rpartition(".")
     return f".{suffix.lower()}" if dot and " " not in suffix else ""

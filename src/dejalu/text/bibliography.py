@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from dejalu.document import Content, Span
-from dejalu.text.paragraphs import paragraphs
+from dejalu.text.paragraphs import paragraphs, with_line_feeds
 from dejalu.text.spans import union
 
 # Any short line with one of these words may be the heading, since the entries decide.
@@ -14,7 +14,7 @@ _HEADING = re.compile(
     r"|(?:primär|sekundär|internet)?(?:literatur|quellen)|zdroj|pramen)",
     re.IGNORECASE,
 )
-_SHORT_LINE = re.compile(r"\n[ \t]*+([^a-z\s]\S*+(?:[ \t\xa0]++\S++){0,5}+)[ \t\r]*+(?=\n)")
+_SHORT_LINE = re.compile(r"\n[ \t]*+([^a-z\s]\S*+(?:[ \t\xa0]++\S++){0,5}+)[ \t]*+(?=\n)")
 
 _NAME = r"(?:(?:de|van|von|der|del|la|le|d’|d') ?){0,2}[^\W\d_a-zß-öø-ÿ][\w'’-]+"
 _INITIAL = r"[^\W\d_a-zß-öø-ÿ]"
@@ -38,7 +38,7 @@ _PROSE_IN_A_ROW = 3
 
 def find_bibliography(text: str, content: Content) -> list[Span]:
     found = [(n.start, n.end) for n in content.notes if _is_entry(text[n.start : n.end])]
-    lines = "\n" + (text if "\n" in text else text.replace("\r", "\n"))
+    lines = "\n" + with_line_feeds(text)
     headings = [line.span(1) for line in _SHORT_LINE.finditer(lines) if _is_heading(line[1])]
     for (start, end), (limit, _) in zip(
         headings, [*headings[1:], (len(text) + 1, 0)], strict=False

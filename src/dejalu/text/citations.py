@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from dejalu.document import Content, Span
+from dejalu.text.spans import matches_at
 
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
 _NO_DATE = (
@@ -32,7 +33,7 @@ _NOT_AUTHORS = frozenset(
         "since from until by on en desde depuis od roku im"
     ).split()
 )
-_BRACKETS = re.compile(r"[(\[](?:(?<=\()([^()]{1,250})\)|(?<=\[)([^\[\]]{1,150})\])")
+_BRACKETS = re.compile(r"\(([^()]{1,250})\)|\[([^\[\]]{1,150})\]")
 _AUTHOR_AND_DATE = re.compile(
     rf"({_NAME})\.?(?:,? (?:{_OTHERS}))?[’'”\"]?[,:]? ?\[?{_DATE}(?! ?[-–] ?\d\d)"
 )
@@ -93,7 +94,7 @@ def _names_a_source(note: str) -> bool:
 
 
 def _bracketed(text: str, start: int, end: int) -> Iterator[Span]:
-    for found in _BRACKETS.finditer(text, start, end):
+    for found in matches_at(_BRACKETS, "([", text, (start, end)):
         inside = " ".join((found[1] or found[2]).split())
         before = " ".join(text[max(start, found.start() - 40) : found.start()].split())
         after = text[found.end() : min(end, found.end() + 1)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from dejalu.document import Content, Span
-from dejalu.text.spans import union
+from dejalu.text.spans import matches_at, union
 
 # Each opening mark, and the marks that may close it.
 _CLOSERS = {
@@ -12,10 +12,8 @@ _CLOSERS = {
     "«": "»", "»": "«", "‹": "›", "›": "‹", "<<": ">>", "「": "」", "『": "』",
     "'": "'’", "‘": "’'", "‚": "‘’'", "`": "'’",
 }  # fmt: skip
-# One set of characters first, for speed; then the doubled marks. No apostrophe inside a word.
-_MARK = re.compile(
-    r"""(["“”„«»‹›「」『』‘’‚'`,<>])(?:(?<=['`,<>])\1|(?<![,<>])(?<![^\W_]['’](?=[^\W_])))"""
-)
+_MARK = re.compile(r"''|``|,,|<<|>>|.(?<![^\W_]['’](?=[^\W_]))")  # no apostrophe inside a word
+_ALL_MARKS = (*"\"“”„«»‹›「」『』‘’‚'`", ",,", "<<", ">>")
 _ALWAYS_OPENS = ("„", "「", "『")
 _SPACED = ("«", "‹", "<<")  # French sets these apart from the words
 _APOSTROPHES = ("'", "’")
@@ -54,8 +52,9 @@ def _marked(text: str, paragraphs: Sequence[Span]) -> Iterator[Span]:
     """A mark that is not closed in its paragraph quotes nothing, unless each following paragraph
     opens with it again until one closes it."""
     carried: tuple[str, int] | None = None
+    used = [mark for mark in _ALL_MARKS if mark in text]
     for start, end in paragraphs:
-        closed, unclosed = _pair_marks(text, start, end)
+        closed, unclosed = _pair_marks(text, start, end, used)
         lead = start + len(text[start : start + 8]) - len(text[start : start + 8].lstrip())
         if carried and not text.startswith(carried[0], lead):
             carried = None
@@ -65,13 +64,15 @@ def _marked(text: str, paragraphs: Sequence[Span]) -> Iterator[Span]:
             carried = unclosed
 
 
-def _pair_marks(text: str, start: int, end: int) -> tuple[list[Span], tuple[str, int] | None]:
+def _pair_marks(
+    text: str, start: int, end: int, marks: Sequence[str]
+) -> tuple[list[Span], tuple[str, int] | None]:
     """The quotations of one paragraph, and the first mark that is left open."""
     closed: list[Span] = []
     opened: list[tuple[str, int]] = []
     # After "students'" a quotation in single marks may have ended, or may go on.
     doubtful: dict[int, int] = {}
-    for found in _MARK.finditer(text, start, end):
+    for found in matches_at(_MARK, marks, text, (start, end)):
         mark, (at, after) = found[0], found.span()
         before = text[at - 1] if at > start else " "
         following = text[after] if after < end else " "

@@ -1,7 +1,8 @@
 """Arithmetic on spans of a text."""
 
+import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from dejalu.document import Span
 
@@ -35,3 +36,20 @@ def stripped(text: str, span: Span) -> Span:
     part = text[slice(*span)]
     start = span[1] - len(part.lstrip())
     return start, start + len(part.strip())
+
+
+def matches_at(
+    pattern: re.Pattern[str], openings: Iterable[str], text: str, span: Span
+) -> Iterator[re.Match[str]]:
+    """`finditer`, for a pattern that starts with one of a few strings. Looking for those is ten
+    times faster than trying the pattern at every character."""
+    start, end = span
+    places = []
+    for opening in openings:
+        at = start - 1
+        while (at := text.find(opening, at + 1, end)) >= 0:
+            places.append(at)
+    for at in sorted(places):
+        if at >= start and (found := pattern.match(text, at, end)):
+            start = found.end()
+            yield found
