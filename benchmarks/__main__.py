@@ -10,7 +10,16 @@ from benchmarks import accuracy, documents, speed
 from benchmarks.corpora import load_pan, unpack_pan
 
 Part = Literal[
-    "speed", "growth", "answers", "planted", "files", "attribution", "class", "peers", "pan"
+    "speed",
+    "growth",
+    "answers",
+    "planted",
+    "languages",
+    "files",
+    "attribution",
+    "class",
+    "peers",
+    "pan",
 ]
 
 
@@ -29,6 +38,7 @@ def main(data: Path, /, *parts: Part) -> None:
             "growth": lambda: speed.growth(pan, root),
             "answers": lambda: accuracy.short_answers(data),
             "planted": lambda: accuracy.planted(data),
+            "languages": accuracy.other_languages,
             "files": lambda: documents.real_files(data, Path(scratch)),
             "attribution": documents.attribution,
             "class": lambda: documents.class_speed(data, root),

@@ -15,6 +15,7 @@ from dejalu.checking import check_documents
 from dejalu.document import Content, Document
 from dejalu.evaluation.aligning import align_pairs
 from dejalu.evaluation.measures import Annotation, evaluate
+from dejalu.reading.formats.plain import decode
 from dejalu.result import Findings, Match
 from dejalu.settings import Settings
 
@@ -169,3 +170,19 @@ def planted(data: Path) -> None:
         ["", *headings, "halves of the same articles flagged"],
         rows,
     )
+
+
+def other_languages() -> None:
+    """The first quarter of one formulaic text against its last two thirds. Needs NLTK's `udhr`."""
+    from nltk.corpus import udhr
+
+    scores = []
+    for name in udhr.fileids():
+        if name.endswith(("UTF8", "Latin1")):
+            text = decode(Path(udhr.abspath(name)).read_bytes())
+            halves = {"start": text[: len(text) // 4]}, {"rest": text[len(text) // 3 :]}
+            scores += (
+                document.score or 0 for document in dejalu.check(*halves, fast=True).documents
+            )
+    row = [len(scores), sum(score > 0 for score in scores), max(scores)]
+    show("Other languages", ["translations", "with a false match", "top score"], [row])

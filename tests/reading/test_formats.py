@@ -209,6 +209,7 @@ def test_a_renamed_file_is_read_as_what_it_is():
         (".docx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "locked"),
         (".odt", zipped({"META-INF/manifest.xml": "<encryption-data/>"}), "locked"),
         (".pdf", pdf(lambda canvas: None, encrypt="secret"), "locked"),
+        (".html", b"<div>" * 5000, "nested past"),
         (".pages", b"PK", "Pages.*export it"),
         (".docx", zipped({"other": ""}), "damaged"),
         (".docx", zipped({"word/document.xml": bytes(60_000_000)}), "100 times its size"),

@@ -17,7 +17,6 @@ from dejalu.errors import UnreadableError
 from dejalu.reading import formats, limits
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; from dejalu.reading.worker import serve; serve()"
-_DEEPEST_NESTING = 10_000
 
 
 class Worker:
@@ -67,7 +66,7 @@ def serve() -> None:
     """Answer each request on standard input with a Content, or with the reason for none."""
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops us
-    sys.setrecursionlimit(_DEEPEST_NESTING)
+    sys.setrecursionlimit(3 * limits.MARKUP_DEPTH)
     if sys.platform == "linux":
         import resource
 

@@ -207,7 +207,7 @@ def _split(
     origin = 0
     for text in range(len(ends)):
         at, end, first = origin, ends[text], count
-        keyless = 0
+        keyless, last_stem = 0, -1
         after_initial = False
         while True:
             seen = newlines = 0
@@ -268,8 +268,8 @@ def _split(
                 mass, key_rarity = _IDEOGRAPH_MASS, _KEY_RARITY - 1
             elif opening > IDEOGRAPH:
                 mass, key_rarity = _SYLLABLE_MASS, _KEY_RARITY - 2
-            key = bits >= key_rarity or keyless == _LONGEST_KEYLESS_RUN
-            keyless = 0 if key else keyless + 1
+            key = (bits >= key_rarity and stem != last_stem) or keyless == _LONGEST_KEYLESS_RUN
+            keyless, last_stem = 0 if key else keyless + 1, stem
             after_initial = opening == UPPER and letters <= 2
             if count < len(words):
                 word = words[count]

@@ -4,11 +4,14 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 from functools import lru_cache
+from itertools import accumulate
 
 from bs4.dammit import UnicodeDammit
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from dejalu.document import Content
+from dejalu.errors import UnreadableError
+from dejalu.reading import limits
 from dejalu.reading.formats import css, markup
 from dejalu.reading.formats.markup import BREAK, Look
 
@@ -24,6 +27,7 @@ _BLOCKS = frozenset(
 )
 _OLD_ATTRIBUTES = {"color": "color", "bgcolor": "background-color", "text": "color"}
 _QUOTE_INDENT = 25
+_NESTING_TAG = re.compile(r"<(/?)(?:div|span|section|blockquote|table|[uo]l)\b", re.IGNORECASE)
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 _declarations = lru_cache(maxsize=1024)(css.declarations)
 
@@ -37,6 +41,10 @@ def decode(data: bytes) -> str:
 
 
 def marked(source: str) -> str:
+    # The parser's time grows with the square of the depth.
+    depths = accumulate(-1 if closing else 1 for closing in _NESTING_TAG.findall(source))
+    if max(depths, default=0) > limits.MARKUP_DEPTH:
+        raise UnreadableError(f"its markup is nested past the limit of {limits.MARKUP_DEPTH:,}")
     page = LexborHTMLParser(source)
     styles: dict[int, css.Declarations] = defaultdict(dict)
     sheet = "".join(style.text() for style in page.css("style"))
