@@ -1,15 +1,16 @@
 """Turns passages into each submission's matches, flags and score."""
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from dejalu.attribution import Presentation
 from dejalu.collusion import Membership
-from dejalu.document import Content, Document, Flag, Role, Span
+from dejalu.document import Content, Document, Role, Span
+from dejalu.flags import NO_OWN_WORDS, NOT_COMPARED, flags_of_sources, flags_of_text
 from dejalu.kernels import Table
 from dejalu.preparing import Prepared, can_be_matched
 from dejalu.result import CheckedDocument, Group, Match, ScoreParts
@@ -21,8 +22,6 @@ from dejalu.wording.locating import Located, locate
 
 # Where a word was found. The highest wins.
 _CLASSMATES, _GROUPS, _SOURCES = 1, 2, 3
-_MOSTLY = 0.5
-_NEARLY_WHOLE = 0.8
 _PAST_THE_END = 60  # a citation follows the last word of the passage that it was copied with
 
 
@@ -66,16 +65,7 @@ def score_documents(
         document = _score(texts, words, number, found[number], settings)
         if not (was_compared and enough[number]):
             document.score = document.score_parts = None
-            document.flags.append(
-                Flag("not-compared", 0, 0, "there was nothing to compare it with")
-                if enough[number]
-                else Flag(
-                    "no-own-words",
-                    0,
-                    0,
-                    "too little is left without its template, references and hidden text",
-                )
-            )
+            document.flags.append(NOT_COMPARED if enough[number] else NO_OWN_WORDS)
         checked.append(document)
     return checked, list(groups.values())
 
@@ -88,61 +78,30 @@ def _score(
     settings: Settings,
 ) -> CheckedDocument:
     prepared = texts[number]
-    document, presentation = (
-        prepared.document,
-        Presentation(prepared.text, prepared.document.content),
-    )
+    document = prepared.document
+    presentation = Presentation(prepared.text, document.content)
     excluded = sorted(prepared.excluded, key=lambda exclusion: exclusion.start)
     holes = union((exclusion.start, exclusion.end) for exclusion in excluded)
     starts = words.table["start"][words.bounds[number] : words.bounds[number + 1]].astype(int)
     found_in = np.zeros(len(starts), np.uint8)
 
-    matches = []
-    for at, countable, group in found:
-        source = texts[at.source]
-        role = _role(source.document, document)
-        # Between classmates, who wrote a shared citation first is unknown.
-        original = (
-            source.text[at.source_start : at.source_end + _PAST_THE_END]
-            if role != "submission"
-            else ""
+    matches = [_match(one, document, texts[one.at.source], presentation, settings) for one in found]
+    for match in matches:
+        match.counted = [piece for span in match.counted for piece in without(span, holes)]
+        part = (
+            _SOURCES if match.source_role == "source" else _GROUPS if match.group else _CLASSMATES
         )
-        attribution, counted = presentation.attribute(
-            (at.start, at.end), at.kind, original, settings.count_quotations
-        )
-        counted = [
-            part for span in counted for part in without(span, holes) if countable and role != "own"
-        ]
-        part = _SOURCES if role == "source" else _CLASSMATES if group is None else _GROUPS
-        for span in counted:
+        for span in match.counted:
             counted_words = found_in[slice(*starts.searchsorted(span))]
             np.maximum(counted_words, part, out=counted_words)
-        match = Match(
-            at.start,
-            at.end,
-            counted,
-            None,
-            role,
-            None,
-            None,
-            at.kind,
-            attribution,
-            at.confidence,
-            group,
-        )
-        match.pages = _pages(document.content, at.start, at.end)
-        if group is None:
-            match.source, match.source_start, match.source_end = (
-                source.document.id,
-                at.source_start,
-                at.source_end,
-            )
-            match.source_pages = _pages(source.document.content, at.source_start, at.source_end)
-        matches.append(match)
 
     parts = np.bincount(found_in, minlength=_SOURCES + 1).tolist()
     shares = [part / max(len(starts), 1) for part in parts]
-    flags = [*prepared.flags, *_flags(texts, prepared, presentation, found)]
+    flags = [
+        *prepared.flags,
+        *flags_of_text(prepared, presentation.quotations),
+        *flags_of_sources(prepared, [one.at for one in found], texts),
+    ]
     return CheckedDocument(
         id=document.id,
         author=document.details.author,
@@ -154,6 +113,38 @@ def _score(
         excluded=excluded,
         flags=flags,
         matches=sorted(matches, key=lambda m: (m.start, m.end, m.source_role, m.source or "")),
+    )
+
+
+def _match(
+    found: _Found,
+    submission: Document,
+    source: Prepared,
+    presentation: Presentation,
+    settings: Settings,
+) -> Match:
+    at, alone = found.at, found.group is None
+    role = _role(source.document, submission)
+    # Between classmates, who wrote a shared citation first is unknown.
+    copied = source.text[at.source_start : at.source_end + _PAST_THE_END] * (role != "submission")
+    attribution, counted = presentation.attribute(
+        (at.start, at.end), at.kind, copied, settings.count_quotations
+    )
+    source_span = at.source_start, at.source_end
+    return Match(
+        start=at.start,
+        end=at.end,
+        counted=counted if found.countable and role != "own" else [],
+        source=source.document.id if alone else None,
+        source_role=role,
+        source_start=at.source_start if alone else None,
+        source_end=at.source_end if alone else None,
+        kind=at.kind,
+        attribution=attribution,
+        confidence=at.confidence,
+        group=found.group,
+        pages=_pages(submission.content, at.start, at.end),
+        source_pages=_pages(source.document.content, *source_span) if alone else None,
     )
 
 
@@ -175,43 +166,3 @@ def _pages(content: Content, start: int, end: int) -> Span | None:
         for at in (start, end - 1)
     )
     return bisect_right(content.pages, first - 1), bisect_right(content.pages, max(first, last) - 1)
-
-
-def _flags(
-    texts: Sequence[Prepared],
-    prepared: Prepared,
-    presentation: Presentation,
-    found: Sequence[_Found],
-) -> Iterator[Flag]:
-    document, length = prepared.document, _own_length(prepared)
-    if document.content.unread:
-        yield Flag(
-            "partly-checked", 0, 0, f"only part of it was checked: {document.content.unread}"
-        )
-    quotations = presentation.quotations
-    if length and sum(end - start for start, end in quotations) > _MOSTLY * length:
-        yield Flag(
-            "mostly-quotation", quotations[0][0], quotations[-1][1], "most of it is quotation"
-        )
-
-    shared: Counter[int] = Counter()
-    for at, _, _ in found:
-        source = texts[at.source].document
-        if source.role != "submission":
-            shared[at.source] += at.end - at.start
-        if source.role != "submission" and document.details.predates(source.details):
-            message = (
-                f"{source.id} is dated {source.details.date}, after it, and may have copied it"
-            )
-            yield Flag("source-is-later", at.start, at.end, message)
-    for number, size in shared.items():
-        source_length = len(texts[number].text)
-        if size >= _NEARLY_WHOLE * length and size >= _MOSTLY * source_length:
-            message = f"it may be another version of {texts[number].document.id}"
-            yield Flag("possible-version", 0, len(prepared.text), message)
-
-
-def _own_length(prepared: Prepared) -> int:
-    return len(prepared.text) - sum(
-        exclusion.end - exclusion.start for exclusion in prepared.excluded
-    )

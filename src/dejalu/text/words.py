@@ -27,7 +27,7 @@ from dejalu.text.characters import (
     UPPER,
     characters,
 )
-from dejalu.text.rarity import SLOTS, rarities
+from dejalu.text.rarity import SLOTS, UNLISTED, rarities
 
 WORD = np.dtype(
     [
@@ -262,12 +262,14 @@ def _split(
             if letter == _PLURAL and 3 < letters <= STEM_LETTERS:  # too short to have lost it
                 stem = before_letter
             stem &= 0xFFFFFFFF
-            bits = rarity[stem & (SLOTS - 1)]
+            bits = int(np.int64(rarity[stem & (SLOTS - 1)]))
             mass, key_rarity = FULL_MASS, _KEY_RARITY
             if opening == IDEOGRAPH:
                 mass, key_rarity = _IDEOGRAPH_MASS, _KEY_RARITY - 1
             elif opening > IDEOGRAPH:
                 mass, key_rarity = _SYLLABLE_MASS, _KEY_RARITY - 2
+                # Lao, Khmer and Burmese have no frequencies, and a syllable is seldom rare.
+                bits = key_rarity if bits == UNLISTED else bits
             key = (bits >= key_rarity and stem != last_stem) or keyless == _LONGEST_KEYLESS_RUN
             keyless, last_stem = 0 if key else keyless + 1, stem
             after_initial = opening == UPPER and letters <= 2

@@ -41,7 +41,7 @@ SHARED_KEYS = 7
 SPENT_KEYS = 8
 NEAR_KEYS = 9
 DISTINCT_KEYS = 10
-SHARED_BESIDE_RUNS = 11  # of the key words outside long runs
+SHARED_BESIDE_RUNS = 11  # of the key words outside long runs, those that recur counting for little
 IN_ORDER = 12
 RARE_SHARED = 13
 SURPRISE = 14  # bits by which the shared key words beat chance
@@ -109,9 +109,9 @@ def _measure_vocabulary(
 ) -> None:
     lost_bits = chance_bits(box.source_end - box.source_start)
     stretch = (box.source_end - box.source_start) / (box.end - box.start)
-    keys = shared = spent = near = in_long_runs = ordered = rare = previous = 0
+    keys = shared = spent = near = ordered = rare = previous = 0
     common = shared_common = distinct = surprise = phrase_surprise = missing = 0.0
-    unrepeated = aligned = names = untopical = missing_untopical = 0.0
+    beside = shared_beside = unrepeated = aligned = names = untopical = missing_untopical = 0.0
     for at in range(box.start, box.end):
         word, grade = words[at], int(grading.grades[at - box.start])
         bits = max(word.rarity - lost_bits, 0.5) * word.mass / FULL_MASS
@@ -124,6 +124,10 @@ def _measure_vocabulary(
         slot = stem_slot(word)
         novelty = 1 / (1 + 2 * stem_counts[slot, 0])
         distinct += 1 / stem_counts[slot, 1]
+        if grade != LONG_RUN:
+            telling = 1 / (stem_counts[slot, 0] + stem_counts[slot, 1]) ** 2
+            beside += telling
+            shared_beside += telling * (grade >= LONE)
         if grade < LONE:
             missing += bits
             missing_untopical += bits * novelty
@@ -133,7 +137,6 @@ def _measure_vocabulary(
         untopical += bits * novelty
         unrepeated += bits * (stem_counts[slot, 0] + stem_counts[slot, 1] == 1)
         rare += word.rarity >= _RARE
-        in_long_runs += grade == LONG_RUN
         if word.gap == BEFORE_CAPITAL or word.gap in (CLAUSE_BEFORE_CAPITAL, ABBREVIATION):
             names += bits
         if grade >= NEAR:
@@ -149,7 +152,7 @@ def _measure_vocabulary(
     row[SPENT_KEYS] = spent / max(keys, 1)
     row[NEAR_KEYS] = near / max(keys, 1)
     row[DISTINCT_KEYS] = distinct / max(keys, 1)
-    row[SHARED_BESIDE_RUNS] = (shared - in_long_runs) / (keys - in_long_runs + 1)
+    row[SHARED_BESIDE_RUNS] = shared_beside / (beside + 1)
     row[IN_ORDER] = ordered / max(shared - 1, 1)
     row[RARE_SHARED] = math.log(1 + rare)
     row[SURPRISE] = math.log(1 + surprise)

@@ -41,11 +41,14 @@ def propose_edited(words: Table, seeds: Table, runs: Table, model: Model) -> tup
     """Boxes that may be edited copies, with their measures."""
     boxes = fit_in_turn(words, passage_cores(seeds, runs), model, FITTING)
     measures = evidence.measure(words, boxes)
+    own, other = measures[:, : evidence.MEASURES].T, measures[:, evidence.MEASURES :].T
     # Where exact runs explain all that is shared, the words beside them are the author's own.
-    only_runs = (measures[:, evidence.IN_LONG_RUNS] >= 0.25) & (
-        measures[:, evidence.SHARED_BESIDE_RUNS] < 0.25
-    )
-    return _substantial(where(boxes, ~only_runs), measures[~only_runs])
+    only_runs = (own[evidence.IN_LONG_RUNS] >= 0.1) & (own[evidence.SHARED_BESIDE_RUNS] < 0.25)
+    # With so many keys, some may be the small words of a language that the rarity table lacks.
+    only_small_words = own[evidence.KEYS] >= 0.62
+    only_small_words &= np.maximum(own, other)[evidence.SHARED_BESIDE_RUNS] < 0.42
+    kept = ~only_runs & ~only_small_words
+    return _substantial(where(boxes, kept), measures[kept])
 
 
 def propose_exact(words: Table, runs: Table) -> tuple[Table, Floats]:
