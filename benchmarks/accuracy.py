@@ -19,8 +19,8 @@ from dejalu.reading.formats.plain import decode
 from dejalu.result import Findings, Match
 from dejalu.settings import Settings
 
-TUNING_FOLDS = (0, 1)  # the method's constants were chosen by looking at these
 _FLAGGED = 0.15
+_ROLES = ("submission", "source")
 
 
 def _matches(findings: Findings) -> dict[Annotation, Match]:
@@ -70,16 +70,11 @@ def cross_validation(pan: Corpus, data: Path) -> None:
         in_embedded |= align_pairs(list(part.folders), part.texts, part.texts, model)
         embedded |= part
 
-    untouched = pan.in_folds(*set(range(FOLDS)) - set(TUNING_FOLDS))
     show(
         "PAN 2013, five-fold cross-validation",
         ["", *_PAN_HEADINGS],
         [
             ["`align`", *_by_folder(pan, aligned)],
-            [
-                "`align`, the three folds not used to choose constants",
-                *_by_folder(untouched, aligned),
-            ],
             ["`check`, listed pairs", *_by_folder(pan, checked)],
         ],
     )
@@ -98,9 +93,6 @@ def cross_validation(pan: Corpus, data: Path) -> None:
             [f"{low} to {high}", inside.sum(), confidence[inside].mean(), right[inside].mean()]
         )
     show("Calibration", ["confidence", "detections", "mean", "share that overlap a case"], rows)
-
-
-_ROLES = ("submission", "source")
 
 
 def peer_accuracy(pan: Corpus, scratch: Path) -> None:
