@@ -11,13 +11,13 @@ from benchmarks.corpora import load_pan, unpack_pan
 
 Part = Literal[
     "speed",
+    "class",
     "growth",
     "answers",
     "planted",
     "languages",
     "files",
     "attribution",
-    "class",
     "peers",
     "pan",
 ]

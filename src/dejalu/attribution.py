@@ -41,7 +41,9 @@ class Presentation:
         length = span[1] - span[0]
         quotations = meeting(self.quotations, *span)
         around = meeting(self._paragraphs, *span)
-        beside = [citation for paragraph in around for citation in self._citations_in(paragraph)]
+        beside = [
+            citation for paragraph in around for citation in self._citations_near(span, paragraph)
+        ]
         if not quotations and not beside:
             return "none", [span]
         credited = [q for q in quotations if self._cited(q, self._scope(q), copied="")]
@@ -79,7 +81,7 @@ class Presentation:
             for p in meeting(self._paragraphs, *quotation)
             if p[0] < quotation[1] and quotation[0] < p[1]
         ]
-        if scope and len(self._text[scope[0][0] : quotation[0]].strip()) < 3:
+        if scope and len(self._text[scope[0][0] : min(quotation[0], scope[0][0] + 40)].strip()) < 3:
             before = meeting(self._paragraphs, scope[0][0] - 10, scope[0][0] - 1)
             after = meeting(self._paragraphs, scope[-1][1] + 1, scope[-1][1] + 10)
             scope += ((max(start, end - _LEAD_IN), end) for start, end in before)
@@ -89,13 +91,14 @@ class Presentation:
     def _cited(self, span: Span, scope: Sequence[Span], copied: str) -> bool:
         """A citation that was copied along with the passage is the source's, not the author's."""
         return any(
-            max(start - span[1], span[0] - end) <= _CITATION_REACH
-            and not (start < end and self._text[start:end] in copied)
+            start == end or self._text[start:end] not in copied
             for stretch in scope
-            for start, end in self._citations_in(stretch)
+            for start, end in self._citations_near(span, stretch)
         )
 
-    def _citations_in(self, stretch: Span) -> list[Span]:
+    def _citations_near(self, span: Span, stretch: Span) -> Sequence[Span]:
         if stretch not in self._citations:
             self._citations[stretch] = find_citations(self._text, self._content, *stretch)
-        return self._citations[stretch]
+        return meeting(
+            self._citations[stretch], span[0] - _CITATION_REACH, span[1] + _CITATION_REACH
+        )

@@ -45,6 +45,7 @@ _SPLIT_WORD = re.compile(
 )
 _UNSPACED = re.compile(rf"\S{{{_LONGEST_WORD},}}")
 _ROMAN_NUMERAL = re.compile("[IVXLCDMІХСМ]+")
+_SOFT_HYPHEN = re.compile("\xad")
 _SYLLABLE = re.compile(r"(?=..).*(?:[^b-df-hj-np-tv-xzçčďňřšťž]|.[lr].).*", re.IGNORECASE)
 
 _MESSAGES = {
@@ -125,9 +126,24 @@ def _in_bulk(spans: list[Span], least: int) -> list[Span]:
     return kept
 
 
+def _words_around(text: str, sign: re.Pattern[str]) -> Iterator[re.Match[str]]:
+    """The words near each place where a sign is found. A long text seldom has many."""
+    at = 0
+    while found := sign.search(text, at):
+        for word in _LETTERS.finditer(text, max(at, found.start() - _LONGEST_WORD)):
+            yield word
+            at = word.end()
+            if at > found.end() + _NEARBY:
+                break
+        else:
+            return
+
+
 def _disguised_words(text: str) -> list[Span]:
     mixed = [
-        word for word in _LETTERS.finditer(text) if not word[0].isascii() and _LATIN.search(word[0])
+        word
+        for word in _words_around(text, _FOREIGN)
+        if not word[0].isascii() and _LATIN.search(word[0])
     ]
     latin = [word for word in mixed if len(word[0]) > 2 and _is_latin_in_disguise(word[0])]
     other = [word for word in mixed if len(word[0]) > 3 and _hides_latin(word[0])]
@@ -161,11 +177,7 @@ def _split_words(text: str) -> list[Span]:
 
 def _badly_hyphenated(text: str) -> Iterator[Span]:
     """Soft hyphens are honest where a long word may break. Tricksters put them anywhere."""
-    words = (
-        [word for word in _LETTERS.finditer(text) if "\xad" in word[0][:-1]]
-        if "\xad" in text
-        else []
-    )
+    words = [word for word in _words_around(text, _SOFT_HYPHEN) if "\xad" in word[0][:-1]]
     odd = [
         word
         for word in words
