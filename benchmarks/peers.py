@@ -17,7 +17,7 @@ _SIM_RUN = re.compile(r"^a: line (\d+)-(\d+)\s*\|b: line (\d+)-(\d+)", re.MULTIL
 
 
 def sim_text(corpus: Corpus, scratch: Path) -> Iterator[Annotation]:
-    """sim_text reports lines, so it is given one word a line. Its default run is eight words."""
+    """sim_text reports lines, so it is given one word a line, with its defaults."""
     for pair in corpus.folders:
         spans = []
         for name, file in zip(pair, "ab", strict=True):

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from dejalu.cli import status
+from dejalu.cli.startup import load_numba
 from dejalu.errors import DejaluError
 
 
@@ -19,6 +20,7 @@ def align(pairs: Path, src: Path, susp: Path, out: Path, /, *, fast: bool = Fals
     from dejalu.cli.console import show_error, showing_progress
     from dejalu.evaluation.aligning import align_corpus
 
+    load_numba()
     with showing_progress() as progress:
         aligned, skipped = align_corpus(pairs, src, susp, out, progress)
     for file in skipped:

@@ -8,6 +8,7 @@ from cyclopts import Parameter, validators
 
 import dejalu
 from dejalu.cli import status
+from dejalu.cli.startup import load_numba
 
 DEFAULT_REPORT = Path("dejalu-report.html")
 SETTINGS_FILE = Path("dejalu.toml")
@@ -75,6 +76,7 @@ def check(
     if SETTINGS_FILE.is_file():
         messages.print(f"Using the settings in {SETTINGS_FILE}.")
 
+    load_numba()
     with showing_progress() as progress:
         result = dejalu.check(
             paths,
