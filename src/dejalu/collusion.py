@@ -63,7 +63,7 @@ def beyond_sources(words: Words, shared: Table, from_sources: Table) -> Table:
     """Drop what two submissions share only because both took it from a source that was given."""
     if not len(shared) or not len(from_sources):
         return shared
-    unexplained = _depth(from_sources, len(words.table)) == 0
+    unexplained = ~_held(from_sources, words)
     left = np.maximum(*_words_left(shared, unexplained))
     # The ends of edited passages never agree exactly.
     least = np.where(shared["kind"] == VERBATIM, 0, lengths(shared) // 4)
@@ -116,14 +116,17 @@ def find_groups(words: Words, shared: Table) -> tuple[Table, list[Membership]]:
     left = np.minimum(*_words_left(shared, ~grouped))
     kept = (left >= SHORTEST_PASSAGE) | (left == lengths(shared))
     # A few words more that some members share stay with their copies.
-    spare = _depth(where(shared, ~kept), len(grouped)).astype(bool) & ~grouped
+    spare = _held(where(shared, ~kept), words) & ~grouped
     return where(shared, kept), [_extended(words, member, spare) for member in memberships]
 
 
-def _depth(passages: Table, size: int) -> Ints:
-    """For each word, how many of the passages hold it."""
-    starts, ends = (np.bincount(passages[edge], minlength=size) for edge in ("start", "end"))
-    return np.cumsum(starts - ends)
+def _depth(starts: Ints, ends: Ints, size: int) -> Ints:
+    """For each word, how many of the spans hold it."""
+    return np.cumsum(np.bincount(starts, minlength=size) - np.bincount(ends, minlength=size))
+
+
+def _held(passages: Table, words: Words) -> Mask:
+    return _depth(passages["start"], passages["end"], len(words.table)) > 0
 
 
 def _extended(words: Words, member: Membership, spare: Mask) -> Membership:
@@ -141,8 +144,7 @@ def _crowded_spans(copies: Table, grouped: Mask) -> Iterator[tuple[int, int]]:
     """The spans of one text that enough others share and no group has yet, most shared first."""
     origin, limit = int(copies["start"].min()), int(copies["end"].max())
     starts, ends = copies["start"] - origin, copies["end"] - origin
-    size = limit - origin + 1
-    depth = np.cumsum(np.bincount(starts, minlength=size) - np.bincount(ends, minlength=size))[:-1]
+    depth = _depth(starts, ends, limit - origin + 1)[:-1]
     while True:
         depth[grouped[origin:limit]] = 0
         deepest = int(depth.argmax())

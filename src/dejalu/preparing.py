@@ -13,7 +13,7 @@ from dejalu.result import Exclusion
 from dejalu.templates import template_words
 from dejalu.text.bibliography import find_bibliography
 from dejalu.text.spans import union
-from dejalu.text.tampering import undo_tampering, visible_text
+from dejalu.text.tampering import LONGEST_TRICK, undo_tampering, visible_text
 from dejalu.text.words import FULL_MASS, Words, split_words
 from dejalu.wording.candidates import LEAST_KEYS
 from dejalu.wording.passages import SHORTEST_PASSAGE
@@ -80,7 +80,7 @@ def _seen(document: Document) -> Prepared:
         return Prepared(document, visible_text(content, all_of_it=False))
     prepared = Prepared(document, *undo_tampering(content))
     for start, end in union((hidden.start, hidden.end) for hidden in content.hidden):
-        if end - start > 3:  # more than a letter in place of a space
+        if end - start > LONGEST_TRICK:
             prepared.excluded.append(Exclusion("hidden", start, end))
             prepared.words += len(content.text[start:end].split())
     prepared.excluded += (

@@ -13,7 +13,7 @@ _NOTHING = "\u2060"  # takes a code point, but neither ends a word nor is part o
 _PLAIN_ASCII = bytes(range(9, 127))
 _NEARBY = 400
 _LONGEST_WORD = 45
-_LONGEST_TRICK = 3  # hidden characters in a row that stand for a space, or split a word
+LONGEST_TRICK = 3  # hidden characters in a row that stand for a space, or split a word
 
 # Letters that pass for Latin ones anywhere.
 _TWINS = dict(
@@ -64,7 +64,7 @@ def visible_text(content: Content, all_of_it: bool) -> str:
     pieces: list[str] = []
     for hidden in content.hidden:
         length = hidden.end - hidden.start
-        if all_of_it or length <= _LONGEST_TRICK:
+        if all_of_it or length <= LONGEST_TRICK:
             pieces += (
                 text[done : hidden.start],
                 (" " if _parts_words(content, hidden) else _NOTHING) * length,

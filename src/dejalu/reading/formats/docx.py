@@ -17,7 +17,6 @@ _LEFT_OUT = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "sectPr", "tb
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _DRAWINGS = ("drawing", "pict")
 _QUOTE_STYLE = re.compile("quot|block ?text|citation|cita$|zitat|cit[aá]t", re.IGNORECASE)
-_QUOTE_INDENT = 500  # twentieths of a point
 _PAGE_AREA = 210 * 297 * 36_000**2  # A4, in the units of drawings
 _HIGHLIGHTS: dict[str, Colour] = {"white": markup.WHITE, "black": (0, 0, 0)}
 
@@ -26,7 +25,7 @@ class _Setting(NamedTuple):
     """The formatting in force."""
 
     look: Look = Look()
-    indent: int = 0
+    indent: int = 0  # twentieths of a point
     first_line: int = 0
     quote: bool = False
     listed: bool = False
@@ -121,10 +120,8 @@ class _Reader:
 
     def paragraph(self, paragraph: Element, setting: _Setting) -> str:
         text = self.children(paragraph, setting)
-        if setting.quote:
-            text = markup.QUOTE + text + markup.END_BLOCK
-        elif setting.indent >= _QUOTE_INDENT and setting.first_line >= 0 and not setting.listed:
-            text = markup.INDENT + text + markup.END_BLOCK
+        set_in = markup.is_set_in(setting.indent / 20, setting.first_line / 20)
+        text = markup.block(text, setting.quote, set_in and not setting.listed)
         drop_cap = paragraph.find(f"{self.w}pPr/{self.w}framePr[@{self.w}dropCap='drop']")
         mark_deleted = paragraph.find(f"{self.w}pPr/{self.w}rPr/{self.w}del")
         runs_on = drop_cap is not None or mark_deleted is not None

@@ -26,7 +26,6 @@ _BLOCKS = frozenset(
     ).split()
 )
 _OLD_ATTRIBUTES = {"color": "color", "bgcolor": "background-color", "text": "color"}
-_QUOTE_INDENT = 25
 _NESTING_TAG = re.compile(r"<(/?)(?:div|span|section|blockquote|table|[uo]l)\b", re.IGNORECASE)
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 _declarations = lru_cache(maxsize=1024)(css.declarations)
@@ -81,10 +80,7 @@ def marked(source: str) -> str:
             return markup.NOTE + text + markup.END_ASIDE
         if tag == "q":
             return f"“{text}”"
-        if tag == "blockquote":
-            text = markup.QUOTE + text + markup.END_BLOCK
-        elif tag == "p" and _is_indented(style):
-            text = markup.INDENT + text + markup.END_BLOCK
+        text = markup.block(text, tag == "blockquote", tag == "p" and _is_indented(style))
         return BREAK + text + BREAK if tag in _BLOCKS else text
 
     return re.sub("  +", " ", render(page.root, Look(), False)) if page.root else ""
@@ -92,4 +88,4 @@ def marked(source: str) -> str:
 
 def _is_indented(style: css.Declarations) -> bool:
     left = sum(css.points(style.get(side, "")) or 0 for side in ("margin-left", "padding-left"))
-    return left >= _QUOTE_INDENT and (css.points(style.get("text-indent", "")) or 0) >= 0
+    return markup.is_set_in(left, css.points(style.get("text-indent", "")) or 0)

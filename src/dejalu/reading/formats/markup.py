@@ -33,6 +33,7 @@ Colour = tuple[float, float, float]  # red, green and blue, from 0 to 1
 WHITE: Colour = (1, 1, 1)
 _LEAST_CONTRAST = 0.08
 _LEAST_POINTS = 3
+_QUOTE_INDENT = 25
 PAGE_OF_PICTURE = 0.45  # a picture that takes up this share of a page may well be one of text
 
 
@@ -87,6 +88,17 @@ def join_surrogates(text: str) -> str:
 def styled(text: str, look: Look) -> str:
     code = look.code
     return text if code == SHOWN or not text else f"{code}{text}{SHOWN}"
+
+
+def is_set_in(indent: float, first_line: float) -> bool:
+    """Whether a paragraph is indented like a quotation, in points. A hanging indent is not."""
+    return indent >= _QUOTE_INDENT and first_line >= 0
+
+
+def block(text: str, quote: bool, set_in: bool) -> str:
+    if not quote and not set_in:
+        return text
+    return (QUOTE if quote else INDENT) + text + END_BLOCK
 
 
 def assemble(marked: str, unread: str = "") -> Content:

@@ -14,7 +14,6 @@ _LEFT_OUT = {
 }
 _CHARACTERS = {"tab": "\t", "line-break": "\n", "s": " "}
 _SHAPES = ("frame", "custom-shape", "rect", "ellipse")
-_QUOTE_INDENT = 25
 _MANIFEST = "META-INF/manifest.xml"
 
 
@@ -85,11 +84,8 @@ class _Reader:
             return self.children(element, setting)
         text = self.children(element, setting)
         listed = next(element.iterancestors("{*}list-item"), None) is not None
-        if setting.quote:
-            text = markup.QUOTE + text + markup.END_BLOCK
-        elif setting.indent >= _QUOTE_INDENT and setting.first_line >= 0 and not listed:
-            text = markup.INDENT + text + markup.END_BLOCK
-        return text + BREAK
+        set_in = markup.is_set_in(setting.indent, setting.first_line)
+        return markup.block(text, setting.quote, set_in and not listed) + BREAK
 
     def styled(self, setting: _Setting, name: str) -> _Setting:
         key = setting, name

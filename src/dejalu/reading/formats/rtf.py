@@ -18,7 +18,6 @@ _ASIDES = {"footnote": markup.NOTE, "shptxt": markup.BOX}
 _SHAPES = {"shp", "shpinst"}
 _BREAKS = {"par", "\\\n", "\\\r", "cell", "nestcell", "row", "sect", "page"}
 _BACKGROUNDS = ("highlight", "cb", "chcbpat", "cbpat")
-_QUOTE_INDENT = 500  # twentieths of a point
 
 
 class _Group(NamedTuple):
@@ -29,8 +28,8 @@ class _Group(NamedTuple):
     fill: Colour | None = markup.WHITE
     left_out: bool = False
     deleted: bool = False
-    indent: int = 0
-    hanging: bool = False
+    indent: int = 0  # twentieths of a point
+    first_line: int = 0
     closing: str = ""
 
 
@@ -75,7 +74,7 @@ def _marked(source: str) -> tuple[str, bool]:
             piece = ""
         elif word in _BREAKS or piece in _BREAKS:
             piece = BREAK
-            if group.indent >= _QUOTE_INDENT and not group.hanging:
+            if markup.is_set_in(group.indent / 20, group.first_line / 20):
                 pieces.insert(paragraph_start + 1, markup.INDENT)
                 piece = markup.END_BLOCK + BREAK
             paragraph_start = len(pieces)
@@ -108,7 +107,7 @@ def _changed(group: _Group, word: str, number: int, colours: list[Colour | None]
     if word in ("pard", "intbl"):
         fill = group.page if word == "pard" else group.row
         return group._replace(
-            look=look._replace(background=fill), fill=fill, indent=0, hanging=False
+            look=look._replace(background=fill), fill=fill, indent=0, first_line=0
         )
     if word == "trowd":
         return group._replace(row=group.page)
@@ -126,7 +125,7 @@ def _changed(group: _Group, word: str, number: int, colours: list[Colour | None]
     if word == "li":
         return group._replace(indent=number)
     if word == "fi":
-        return group._replace(hanging=number < 0)
+        return group._replace(first_line=number)
     if word == "cf":
         return group._replace(look=look._replace(colour=colour))
     if word == "fs":
