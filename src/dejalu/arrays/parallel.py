@@ -1,7 +1,7 @@
 """Work in batches on all cores. Batches depend on the work alone, so results do too."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import TypeVar
@@ -45,16 +45,20 @@ def batches(costs: ArrayLike, budget: int) -> list[slice]:
 def run_batches(
     work: Callable[[slice], R], parts: list[slice], stage: str, progress: Progress = silent
 ) -> list[R]:
+    return list(each_batch(work, parts, stage, progress))
+
+
+def each_batch(
+    work: Callable[[slice], R], parts: list[slice], stage: str, progress: Progress = silent
+) -> Iterator[R]:
     """Apply `work` to each batch on a pool of threads, and keep the order."""
     pool = ThreadPoolExecutor(THREADS)
     try:
-        results = []
         alone = len(parts) == 1 or getattr(_thread, "alone", False)
         done = map(work, parts) if alone else pool.map(work, parts)
         for part, result in zip(parts, done, strict=True):
-            results.append(result)
             progress(stage, part.stop, parts[-1].stop)
-        return results
+            yield result
     finally:
         pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for the queue
 

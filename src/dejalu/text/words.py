@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejalu.arrays.kernels import Ints, Mask, Table, collect, joined, kernel
-from dejalu.arrays.parallel import batches, run_batches
+from dejalu.arrays.parallel import batches, each_batch
 from dejalu.progress import Progress, silent
 from dejalu.text.characters import (
     ACCENT,
@@ -73,6 +73,7 @@ GAPS = 10
 _HASH_SEED = 0x2545F4914F6CDD1D
 _HASH_FACTOR = 0x5851F42D4C957F2D
 _BATCH_CHARACTERS = 500_000
+_LEAST_USUAL_WIDTH = 4  # of a word and its gap; memory that words do not fill is never touched
 
 
 @dataclass(frozen=True)
@@ -143,17 +144,25 @@ def split_words(texts: Sequence[str], progress: Progress = silent) -> Words:
     def split(batch: slice) -> tuple[Table, Ints, Noise]:
         points = code_points(texts[batch])
         ends = np.cumsum(lengths[batch])
-        counts = np.empty(len(ends), np.int64)
-        rows = collect(WORD, len(points) // 4, _split, points, ends, *tables, counts)
+        counts, guess = np.empty(len(ends), np.int64), len(points) // _LEAST_USUAL_WIDTH
+        rows = collect(WORD, guess, _split, points, ends, *tables, counts)
         return rows, counts, find_noise(rows, counts, points, ends - lengths[batch])
 
     lengths = np.array([len(text) for text in texts], np.int64)
-    parts = run_batches(split, batches(lengths, _BATCH_CHARACTERS), "Finding words", progress)
-    closing = np.zeros(1, WORD)
-    closing["gap"] = EDGE
-    rows, counts, noises = zip(*parts, strict=True)
-    noise = joined_noise(*map(Noise.moved, noises, np.cumsum([0, *map(len, rows)])))
-    return Words(joined(*rows, closing), np.cumsum(np.concatenate([[0], *counts])), noise)
+    parts = batches(lengths, _BATCH_CHARACTERS)
+    # Each batch's rows are moved at once, so that the next can use their memory again.
+    table, size = np.empty(lengths.sum() // _LEAST_USUAL_WIDTH + 1, WORD), 0
+    bounds, noises = [np.zeros(1, np.int64)], []
+    for rows, counts, noise in each_batch(split, parts, "Finding words", progress):
+        if size + len(rows) >= len(table):
+            table.resize(2 * (size + len(rows)), refcheck=False)
+        table[size : size + len(rows)].view(np.uint8)[:] = rows.view(np.uint8)  # see `joined`
+        bounds.append(size + np.cumsum(counts))
+        noises.append(noise.moved(size))
+        size += len(rows)
+    table.resize(size + 1, refcheck=False)
+    table[size], table["gap"][size] = 0, EDGE
+    return Words(table, np.concatenate(bounds), joined_noise(*noises))
 
 
 @kernel
@@ -301,9 +310,9 @@ def _split(
                 stop = at
             at = stop
 
-            if letter == _PLURAL and 3 < letters <= STEM_LETTERS:  # too short to have lost it
-                stem = before_letter
-            stem &= 0xFFFFFFFF
+            # From here on with few branches, which would be mispredicted.
+            plural = (letter == _PLURAL) & (letters > 3) & (letters <= STEM_LETTERS)
+            stem = (before_letter if plural else stem) & 0xFFFFFFFF  # too short to have lost it
             bits = int(np.int64(rarity[stem & (SLOTS - 1)]))
             mass, key_rarity = FULL_MASS, _KEY_RARITY
             if opening == IDEOGRAPH:
@@ -312,9 +321,9 @@ def _split(
                 mass, key_rarity = _SYLLABLE_MASS, _KEY_RARITY - 2
                 # Lao, Khmer and Burmese have no frequencies, and a syllable is seldom rare.
                 bits = key_rarity if bits == UNLISTED else bits
-            key = (bits >= key_rarity and stem != last_stem) or keyless == _LONGEST_KEYLESS_RUN
-            keyless, last_stem = 0 if key else keyless + 1, stem
-            after_initial = opening == UPPER and letters <= 2
+            key = (bits >= key_rarity) & (stem != last_stem) | (keyless == _LONGEST_KEYLESS_RUN)
+            keyless, last_stem = (keyless + 1) * (not key), stem
+            after_initial = (opening == UPPER) & (letters <= 2)
             if count < len(words):
                 word = words[count]
                 word.start, word.end = start - origin, stop - origin
