@@ -2,6 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dejalu.arrays.kernels import collect
 from dejalu.cluster.fingerprints import _find_sought, _shortened, _width
 
 _prints = st.integers(0, 40)
@@ -13,17 +14,14 @@ _prints = st.integers(0, 40)
     st.integers(-1, 2),
 )
 def test_all_that_is_sought_is_found_but_the_seekers_own_place(sought, postings, seeker):
-    expected = []
-    for wanted in sorted(set(sought)):
-        rows = [row for row, (print, _) in enumerate(postings) if print == wanted]
-        if rows and ([postings[row][1] for row in rows], sought.count(wanted)) != ([seeker], 1):
-            expected.append([rows[0], len(rows)])
+    expected = [
+        row
+        for row, (print, sender) in enumerate(postings)
+        if sought.count(print) > (sender == seeker)
+    ]
     prints, senders = np.array(postings, np.int64).reshape(-1, 2).T.copy()
-    runs = np.empty((2, len(sought)), np.int64)
-    count = _find_sought(
-        np.array(sought, np.uint32), prints.astype(np.uint32), senders, seeker, *runs
-    )
-    assert runs.T[:count].tolist() == expected
+    arguments = np.array(sought, np.uint32), prints.astype(np.uint32), senders, seeker
+    assert collect(np.dtype(np.int64), 2, _find_sought, *arguments).tolist() == expected
 
 
 @given(st.lists(st.integers(0, 2**63 - 1), min_size=1).map(sorted), st.integers(2, 100_000))

@@ -1,5 +1,7 @@
 """All that the pipeline asks of Dask: a task for each shard, and messages between shards."""
 
+import gc
+import io
 import pickle
 import time
 import warnings
@@ -28,7 +30,6 @@ Column = Sequence[Future | Delayed]
 Inbox = Mapping[int, Any]  # messages, by sender and in that order
 Outbox = Mapping[int, Any]  # by receiver
 
-_MESSAGE = pd.ArrowDtype(pa.large_binary())
 _PATIENCE = 20  # tenths of a second
 
 
@@ -42,11 +43,24 @@ def _in_a_worker(work: Callable[..., object], *arguments: object) -> object:
     reuse_freed_memory()
     _let_it_spill()
     try:
-        return on_this_thread(work, *map(_opened, arguments))
+        with _without_collecting():
+            return on_this_thread(work, *map(_opened, arguments))
     finally:
         # Or the worker takes it to be in use, and pauses.
         pa.default_memory_pool().release_unused()
         return_freed_memory()
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A shard's many objects would have Python trace all of the worker's, again and again."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _let_it_spill() -> None:
@@ -141,18 +155,24 @@ def _sent(send: Callable[..., Outbox], sender: int, *arguments: object) -> pd.Da
 
 
 def _as_frame(outbox: Outbox, sender: int) -> pd.DataFrame:
-    messages = [pickle.dumps(message, pickle.HIGHEST_PROTOCOL) for message in outbox.values()]
+    """The messages are written end to end, as Arrow keeps them, which saves a copy."""
+    packed, ends = io.BytesIO(), [0]
+    for message in outbox.values():
+        pickle.dump(message, packed, pickle.HIGHEST_PROTOCOL)
+        ends.append(packed.tell())
+    buffers = [None, pa.array(ends, pa.int64()).buffers()[1], pa.py_buffer(packed.getvalue())]
+    messages = pa.Array.from_buffers(pa.large_binary(), len(outbox), buffers)
     columns = {
         "to": pd.array(list(outbox), "int64"),
         "from": pd.array([sender] * len(outbox), "int64"),
-        "message": pd.array(messages, _MESSAGE),
+        "message": pd.arrays.ArrowExtensionArray(messages),
     }
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns, copy=False)
 
 
 def _as_inbox(frame: pd.DataFrame) -> Inbox:
-    messages = zip(frame["from"].tolist(), frame["message"], strict=True)
-    return dict(sorted((sender, pickle.loads(message)) for sender, message in messages))
+    messages = (pickle.loads(message.as_buffer()) for message in pa.array(frame["message"]))
+    return dict(sorted(zip(frame["from"].tolist(), messages, strict=True)))
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from distributed import Future
 
 from dejalu.arrays.boxes import NO_BOXES
 from dejalu.arrays.frames import FIRST_SIDE
-from dejalu.arrays.kernels import Ints, Mask, Table, joined, kernel
+from dejalu.arrays.kernels import Ints, Mask, Table, collect, joined, kernel
 from dejalu.cluster.engine import Inbox, Outbox
 from dejalu.cluster.run import Run
 from dejalu.cluster.shards import Plan, Shard
@@ -27,8 +27,7 @@ from dejalu.wording.fingerprints import PRINT, Scheme
 from dejalu.wording.index import POSITION_MASK, build_index, index_of
 from dejalu.wording.schemes import SCHEMES
 
-_POSTING = np.dtype([("fingerprint", np.int64), ("position", np.int64)])
-_NO_POSTINGS = np.empty(0, _POSTING)
+_ROW = np.dtype(np.int64)
 _LAST_FINGERPRINT = (1 << 63) - 1
 
 
@@ -58,7 +57,7 @@ def _offer(mutual: bool, ranges: int, plan: Plan, shard: Shard) -> Outbox:
     offers = []
     for scheme in SCHEMES:
         index = build_index(words, others, scheme)
-        postings = np.empty(len(index.postings), _POSTING)
+        postings = np.empty(len(index.postings), _posting(plan))
         postings["fingerprint"] = index.fingerprints()
         postings["position"] = frame.outer_positions(index.postings & POSITION_MASK)
         postings = postings.take(_uncrowded(plan, postings, mutual, telling))
@@ -70,6 +69,12 @@ def _offer(mutual: bool, ranges: int, plan: Plan, shard: Shard) -> Outbox:
         )
         offers.append(list(map(_Offer, *parts)))
     return dict(enumerate(zip(*offers, strict=True)))
+
+
+def _posting(plan: Plan) -> np.dtype[np.void]:
+    """Postings are most of what is sent, so a position takes no more room than it needs."""
+    position = np.uint32 if plan.bounds[-1] <= POSITION_MASK else np.int64
+    return np.dtype([("fingerprint", np.int64), ("position", position)])
 
 
 def _width(ranges: int) -> int:
@@ -112,24 +117,20 @@ def _answer(mutual: bool, plan: Plan, inbox: Inbox) -> Outbox:
         postings, senders = postings.take(order), senders[order]
         prints = _shortened(postings["fingerprint"], len(inbox))
         for sender, (_, sought) in zip(inbox, offers, strict=True):
-            starts, sizes = np.empty((2, len(sought)), np.int64)
-            count = _find_sought(sought, prints, senders, sender if mutual else -1, starts, sizes)
-            starts, sizes = starts[:count], sizes[:count]
-            rows = np.arange(sizes.sum()) + np.repeat(starts + sizes - np.cumsum(sizes), sizes)
+            seeker = sender if mutual else -1
+            rows = collect(_ROW, len(sought), _find_sought, sought, prints, senders, seeker)
             answers[sender].append(postings.take(rows))
     return answers
 
 
 @kernel
-def _find_sought(
-    sought: Ints, prints: Ints, senders: Ints, seeker: int, starts: Ints, sizes: Ints
-) -> int:
-    """The runs of `prints` that are sought. Most are found only in the place that seeks them, and
-    those of `seeker` are left out."""
+def _find_sought(sought: Ints, prints: Ints, senders: Ints, seeker: int, rows: Ints) -> int:
+    """The rows of `prints` that are sought. What `seeker` seeks only once, it has only in the place
+    that seeks it, so it is not told of that."""
     count = row = at = 0
     while row < len(sought):
         wanted, step = sought[row], 1
-        times = 1 + (row + 1 < len(sought) and sought[row + 1] == wanted)
+        again = row + 1 < len(sought) and sought[row + 1] == wanted
         while row < len(sought) and sought[row] == wanted:
             row += 1
         while step:  # in strides that grow and then shrink, since both are in order
@@ -137,12 +138,12 @@ def _find_sought(
                 at, step = at + step, 2 * step
             else:
                 step //= 2
-        end = at
-        while end < len(prints) and prints[end] == wanted:
-            end += 1
-        if end > at and not (end - at == times == 1 and senders[at] == seeker):
-            starts[count], sizes[count] = at, end - at
-            count += 1
+        while at < len(prints) and prints[at] == wanted:
+            if again or senders[at] != seeker:
+                if count < len(rows):
+                    rows[count] = at
+                count += 1
+            at += 1
     return count
 
 
@@ -154,7 +155,7 @@ def _clusters(mutual: bool, plan: Plan, shard: Shard, inbox: Inbox) -> tuple[Tab
     own = plan.of_side(shard, submissions=True)
     words, found = words_of(own.texts), [NO_BOXES]
     for scheme, answers in zip(SCHEMES, zip(*inbox.values(), strict=True), strict=True):
-        if len(postings := joined(_NO_POSTINGS, *answers)):
+        if len(postings := joined(*answers)):
             found.append(_search(mutual, plan, own.numbers, words, scheme, postings))
     frame = plan.frame(own)
     return with_trials(
