@@ -4,7 +4,15 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dejalu.meaning.search import Windows, find_hits, find_hits_in_pairs
+from dejalu.meaning.search import (
+    SHORTLIST,
+    Pile,
+    Windows,
+    blocks_of,
+    find_hits,
+    find_hits_in_pairs,
+    nearest_windows,
+)
 from dejalu.meaning.vectors import codes_of, directions_of
 from dejalu.meaning.whitening import DIMENSIONS, Whitening
 from dejalu.progress import silent
@@ -36,6 +44,21 @@ def test_the_search_finds_every_close_window_of_another_text(seed, counts):
     cosines = unit @ unit.T * (windows.owners[:, None] != windows.owners)
     assert close(hits) == sorted(zip(*np.nonzero(cosines > 0.7), strict=True))
     assert np.allclose(hits["weight"], cosines[hits["start"], hits["source_start"]], atol=0.02)
+
+
+@given(st.integers(0, 1000), sizes, st.sampled_from([1, 7, 2**64 - 1]))
+def test_a_shortlist_has_the_nearest_codes_and_of_equals_the_first(seed, counts, bits):
+    windows = windows_with_twins(seed, counts)
+    windows = windows._replace(codes=windows.codes & np.uint64(bits))  # few bits make many ties
+    starts, ends, owners, _, directions, codes = windows
+    pile = Pile(starts, ends, owners, directions, blocks_of(codes))
+    found, distances, _ = nearest_windows(windows, range(len(codes)), pile, np.arange(len(counts)))
+    for row, code in enumerate(codes):
+        apart = np.bitwise_count(codes ^ code).sum(axis=1)
+        order = np.argsort(apart, kind="stable")
+        nearest = order[owners[order] != owners[row]][:SHORTLIST]
+        assert found[row].tolist() == [*nearest, *[-1] * (SHORTLIST - len(nearest))]
+        assert distances[row, : len(nearest)].tolist() == apart[nearest].tolist()
 
 
 @given(st.integers(0, 1000), sizes)

@@ -29,7 +29,7 @@ _LEAST_COSINE = 0.18
 # Of the windows that are only fairly close to one, the closest few are followed up.
 CLOSE_COSINE = 0.65
 _FAIRLY_CLOSE_KEPT = 4
-_BLOCK = 64  # source codes at a time; most such blocks hold no near one
+_BLOCK = 64  # source codes at a time: one word has a bit for each, set if it is near
 _QUERIES, _QUERIES_IN_PAIRS = 256, 2560  # in a batch
 _STAGE = "Searching by meaning"
 _FAR = 1 << 62
@@ -187,24 +187,29 @@ def _shortlist(
         block, origin = blocks[number], number * _BLOCK
         for row in range(len(codes)):
             code, best = codes[row], nearest[row]
-            least = _FAR
+            limit, near = best[-1] >> 32, np.uint64(0)
             for at in range(_BLOCK):
                 total = 0
                 for word in range(CODE_WORDS):
                     total += count_bits(code[word] ^ block[word, at])
                 distances[at] = total
-                least = min(least, total)
-            limit = best[-1] >> 32
-            if least >= limit:
-                continue
-            for at in range(min(_BLOCK, len(owners) - origin)):
-                if distances[at] < limit and owners[origin + at] != barred[row]:
-                    entry, place = distances[at] << 32 | (origin + at), SHORTLIST - 1
-                    while place and best[place - 1] > entry:
-                        best[place] = best[place - 1]
-                        place -= 1
-                    best[place] = entry
-                    limit = best[-1] >> 32
+                near |= np.uint64(total < limit) << np.uint64(at)
+            while near:
+                below_lowest = ~near & (near - np.uint64(1))
+                near &= near - np.uint64(1)
+                at = count_bits(below_lowest)
+                if origin + at < len(owners) and owners[origin + at] != barred[row]:
+                    _insert(best, distances[at] << 32 | (origin + at))
+
+
+@kernel
+def _insert(best: Ints, entry: int) -> None:
+    """Keeps the least entries, in order. With no branch to mispredict, it beats stopping early."""
+    before = 0
+    for place in range(SHORTLIST):
+        here = best[place]
+        best[place] = max(before, min(here, entry))
+        before = here
 
 
 @kernel
