@@ -12,10 +12,11 @@ import dejalu
 from benchmarks import peers, planting
 from benchmarks.corpora import FOLDS, PAN_HONEST, Corpus, with_embedded_sources
 from benchmarks.tables import show
+from dejalu.annotation import Annotation
 from dejalu.checking import check_documents
 from dejalu.document import Content, Document
 from dejalu.evaluation.aligning import align_pairs
-from dejalu.evaluation.measures import Annotation, evaluate
+from dejalu.evaluation.measures import evaluate
 from dejalu.reading.formats.plain import decode
 from dejalu.result import Findings, Match
 from dejalu.settings import Settings

@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from dejalu.annotation import Annotation
 from dejalu.arrays.boxes import BOX, cluster, in_order, where
 from dejalu.arrays.kernels import Floats, Table
-from dejalu.evaluation.measures import Annotation
 from dejalu.meaning.store import load_model
 from dejalu.meaning.terms import words_as_read
 from dejalu.text.locating import locate

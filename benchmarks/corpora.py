@@ -7,9 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from dejalu.annotation import Annotation, Pair
 from dejalu.evaluation import pan
-from dejalu.evaluation.measures import Annotation
-from dejalu.evaluation.pan import Pair
 from dejalu.reading.formats.plain import decode
 
 FOLDS = 5

@@ -7,9 +7,9 @@ from statistics import fmean
 
 from benchmarks.tables import show
 from dejalu.evaluation.cross_language.corpora import LEVELS, read_corpora
+from dejalu.evaluation.cross_language.resources import read_resources
 from dejalu.evaluation.cross_language.study import Result, directions_of, run_study
 from dejalu.evaluation.cross_language.tables import paper_tables
-from dejalu.evaluation.cross_language.training import read_resources
 from dejalu.methods.cross_language.catalogue import NAMES
 from dejalu.methods.encoder import EncoderCosine
 

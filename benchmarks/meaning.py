@@ -27,9 +27,10 @@ from benchmarks.corpora import (
 )
 from benchmarks.tables import show
 from benchmarks.translating import plant_translations
+from dejalu.annotation import Annotation
 from dejalu.checking import check_documents
 from dejalu.evaluation.aligning import align_pairs
-from dejalu.evaluation.measures import Annotation, evaluate
+from dejalu.evaluation.measures import evaluate
 from dejalu.result import Match
 from dejalu.settings import DEFAULT_MODEL, Settings
 from dejalu.wording.model import shipped_model

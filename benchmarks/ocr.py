@@ -10,9 +10,10 @@ from benchmarks.accuracy import as_documents, listed, matches_of
 from benchmarks.corpora import HELD_OUT_FOLDS, PAN_HONEST, Corpus
 from benchmarks.misreading import confused, in_one_half, misread, tesseract, uniform
 from benchmarks.tables import show
+from dejalu.annotation import Annotation
 from dejalu.checking import check_documents
 from dejalu.evaluation.aligning import align_pairs
-from dejalu.evaluation.measures import Annotation, evaluate
+from dejalu.evaluation.measures import evaluate
 from dejalu.result import Match
 from dejalu.settings import DEFAULT_MODEL, Settings
 from dejalu.text.locating import Located

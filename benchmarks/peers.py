@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.corpora import Corpus
-from dejalu.evaluation.measures import Annotation
+from dejalu.annotation import Annotation
 
 YARDSTICK = "sim_text -n -T -S -r 5 susp/* / src/*"
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from benchmarks.corpora import Corpus
-from dejalu.evaluation.measures import Annotation
+from dejalu.annotation import Annotation
 
 LANGUAGES = ("en", "fr", "es", "de", "cs")
 TRAINING_FILES = ("wmt-news/newstest2008.{}", "wmt-news/newstest2009.{}", "europarl/en-fr.{}")

@@ -10,8 +10,9 @@ import dejalu
 from benchmarks.corpora import FOLDS
 from benchmarks.style_corpora import PAN, PLANTED, Sample, training_samples, unseen_samples
 from benchmarks.tables import show
+from dejalu.annotation import Annotation
 from dejalu.document import Span
-from dejalu.evaluation.measures import Annotation, by_character, evaluate
+from dejalu.evaluation.measures import by_character, evaluate
 from dejalu.result import Style
 from dejalu.style.judging import judge
 from dejalu.style.weights import shipped_weights

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.corpora import Corpus
 from benchmarks.planting import LANGUAGES
-from dejalu.evaluation.measures import Annotation
+from dejalu.annotation import Annotation
 
 _LENGTHS = (1, 2, 2, 3, 3, 4, 5, 6, 8, 20, 45)  # sentences
 

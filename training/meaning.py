@@ -11,10 +11,10 @@ from benchmarks import classroom, planting
 from benchmarks.corpora import PAN_HONEST, PAN_SUMMARY, PLANTED_SETS, TUNING_FOLDS, Corpus, load_pan
 from benchmarks.lists import unrelated_lists
 from benchmarks.translating import plant_translations
+from dejalu.annotation import Annotation
 from dejalu.arrays.boxes import covered, flipped, in_order, lengths, where
 from dejalu.arrays.classifier import Classifier
 from dejalu.arrays.kernels import Floats, Ints, Mask, Table
-from dejalu.evaluation.measures import Annotation
 from dejalu.meaning import alignment, ends, evidence, links
 from dejalu.meaning.gists import widened
 from dejalu.meaning.reader import Reader

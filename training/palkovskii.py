@@ -1,9 +1,9 @@
 """Fits the presets of `dejalu align --method palkovskii` on PAN's tuning folds."""
 
 from benchmarks.corpora import TUNING_FOLDS, Corpus
+from dejalu.evaluation.palkovskii_search import scorer, search
 from dejalu.methods.palkovskii.evidence import Evidence
 from dejalu.methods.palkovskii.parameters import SHIPPED_PATH, Parameters
-from dejalu.methods.palkovskii.search import scorer, search
 
 _TRIALS = 1500
 

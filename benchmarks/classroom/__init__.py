@@ -7,7 +7,7 @@ from itertools import combinations
 from pathlib import Path
 
 from benchmarks.corpora import Corpus
-from dejalu.evaluation.measures import Annotation
+from dejalu.annotation import Annotation
 
 SOURCE, CLASSMATES = "honest, against the source", "honest, against a classmate"
 EXAM = "honest, short answers to several questions"

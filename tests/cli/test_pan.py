@@ -1,7 +1,7 @@
 import pytest
 
+from dejalu.annotation import Annotation
 from dejalu.evaluation import pan
-from dejalu.evaluation.measures import Annotation
 from tests.samples import BEAVERS, HONEST, PEAT, PEAT_PARAGRAPHS
 
 COPIED = PEAT_PARAGRAPHS[2]

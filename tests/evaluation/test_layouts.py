@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from dejalu.evaluation.measures import Annotation, by_character, evaluate
+from dejalu.annotation import Annotation
+from dejalu.evaluation.measures import by_character, evaluate
 from tests.samples import BEAVER_PARAGRAPHS, BEAVERS, HONEST, PEAT, PEAT_PARAGRAPHS, prose
 from tests.style.hands import BORROWED, essay
 

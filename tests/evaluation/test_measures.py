@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dejalu.evaluation.measures import Annotation, evaluate
+from dejalu.annotation import Annotation
+from dejalu.evaluation.measures import evaluate
 
 
 def at(start, end, source_start, source_end, source="s"):

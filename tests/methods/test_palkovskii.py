@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from dejalu.annotation import Annotation
 from dejalu.evaluation import pan
-from dejalu.evaluation.measures import Annotation
 from dejalu.methods.palkovskii import Parameters, align, align_pairs
 from dejalu.methods.palkovskii.parameters import Choice, Preset
 from dejalu.methods.palkovskii.plot import cluster_plot

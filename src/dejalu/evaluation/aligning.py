@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dejalu.annotation import Annotation, Pair
 from dejalu.document import Content, Described, Role, Skipped
 from dejalu.errors import DejaluError
 from dejalu.evaluation import pan
-from dejalu.evaluation.measures import Annotation
 from dejalu.progress import Progress, silent
 from dejalu.reading.archives import Address, Opener
 from dejalu.reading.listing import File
@@ -22,18 +22,18 @@ from dejalu.wording.alignment import align_all, whole_texts
 from dejalu.wording.model import Model, shipped_model
 
 # Given pairs of names, and the documents and the sources by name.
-Aligner = Callable[[Sequence[pan.Pair], Mapping[str, str], Mapping[str, str]], Iterable[Annotation]]
+Aligner = Callable[[Sequence[Pair], Mapping[str, str], Mapping[str, str]], Iterable[Annotation]]
 
 
 class Corpus(NamedTuple):
-    pairs: list[pan.Pair]  # those whose two files could be read
+    pairs: list[Pair]  # those whose two files could be read
     documents: dict[str, str]
     sources: dict[str, str]
     skipped: list[Skipped]
 
 
 def align_pairs(
-    pairs: Sequence[pan.Pair],
+    pairs: Sequence[Pair],
     documents: Mapping[str, str],
     sources: Mapping[str, str],
     model: Model,
@@ -80,7 +80,7 @@ def read_texts(
     return texts, skipped
 
 
-def read_corpus(pairs: Sequence[pan.Pair], src: Path, susp: Path, progress: Progress) -> Corpus:
+def read_corpus(pairs: Sequence[Pair], src: Path, susp: Path, progress: Progress) -> Corpus:
     for folder in (src, susp):
         if not folder.is_dir():
             raise DejaluError(f"{folder}: no such folder")
@@ -105,7 +105,7 @@ def align_corpus(
         raise DejaluError(f"will not write over {truth}: it is a truth file; name another folder")
     corpus = read_corpus(pairs, src, susp, progress)
     out.mkdir(parents=True, exist_ok=True)
-    found: dict[pan.Pair, list[Annotation]] = {pair: [] for pair in corpus.pairs}
+    found: dict[Pair, list[Annotation]] = {pair: [] for pair in corpus.pairs}
     for annotation in aligner(corpus.pairs, corpus.documents, corpus.sources):
         found[annotation.pair].append(annotation)
     for pair, annotations in found.items():

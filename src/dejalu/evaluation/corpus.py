@@ -8,10 +8,11 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from dejalu.annotation import Annotation
 from dejalu.errors import DejaluError
 from dejalu.evaluation import pan
 from dejalu.evaluation.diarization import read_truth_files
-from dejalu.evaluation.measures import Annotation, Evaluation, by_character, evaluate
+from dejalu.evaluation.measures import Evaluation, by_character, evaluate
 from dejalu.result import STYLE_CHANGE
 
 _log = logging.getLogger(__name__)

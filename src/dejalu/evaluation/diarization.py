@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
+from dejalu.annotation import Annotation
 from dejalu.document import Span
 from dejalu.errors import DejaluError
-from dejalu.evaluation.measures import Annotation
 from dejalu.evaluation.pan import PairFile
 
 

@@ -8,25 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import NamedTuple
 
-
-class Annotation(NamedTuple):
-    """A case or a detection: a span of a document and, if it names one, of its source."""
-
-    document: str
-    start: int
-    end: int
-    source: str = ""
-    source_start: int = 0
-    source_end: int = 0
-
-    @property
-    def pair(self) -> tuple[str, str]:
-        return self.document, self.source
-
-    def without_source(self) -> "Annotation":
-        return Annotation(self.document, self.start, self.end)
+from dejalu.annotation import Annotation
 
 
 @dataclass(frozen=True)

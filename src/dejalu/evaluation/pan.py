@@ -10,11 +10,9 @@ from xml.sax.saxutils import quoteattr
 
 from lxml import etree
 
+from dejalu.annotation import Annotation, Pair
 from dejalu.errors import DejaluError
-from dejalu.evaluation.measures import Annotation
 from dejalu.reading.formats.plain import decode
-
-Pair = tuple[str, str]
 
 CASE = "plagiarism"
 DETECTION = "detected-plagiarism"

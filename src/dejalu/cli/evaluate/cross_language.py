@@ -51,9 +51,9 @@ def cross_language(
     """
     from dejalu.cli.console import console, showing_progress
     from dejalu.evaluation.cross_language.corpora import LEVELS, read_corpora
+    from dejalu.evaluation.cross_language.resources import read_resources
     from dejalu.evaluation.cross_language.study import directions_of, run_study
     from dejalu.evaluation.cross_language.tables import paper_tables
-    from dejalu.evaluation.cross_language.training import read_resources
     from dejalu.methods.cross_language.tma import Program
     from dejalu.methods.encoder import EncoderCosine
     from dejalu.report.terminal import one_line

@@ -12,7 +12,7 @@ from dejalu.cli.tables import print_figures
 from dejalu.errors import DejaluError
 
 if TYPE_CHECKING:
-    from dejalu.evaluation.measures import Annotation
+    from dejalu.annotation import Annotation
 
 app = App(name="palkovskii", help="Tune and inspect the aligner of Palkovskii and Belov 2014.")
 
@@ -44,9 +44,9 @@ def search(
         parameters: Start from these, not from the shipped ones.
     """
     from dejalu.cli.console import show_error, showing_progress
+    from dejalu.evaluation import palkovskii_search as genetic
     from dejalu.evaluation import pan
     from dejalu.evaluation.aligning import read_corpus
-    from dejalu.methods.palkovskii import search as genetic
     from dejalu.methods.palkovskii.evidence import Evidence
     from dejalu.methods.palkovskii.parameters import Parameters, shipped_parameters
     from dejalu.report.files import require_writable, write_whole

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from dejalu.evaluation.measures import Annotation
-from dejalu.evaluation.pan import Pair
+from dejalu.annotation import Annotation, Pair
 from dejalu.methods.palkovskii.analysis import analyse
 from dejalu.methods.palkovskii.evidence import Evidence
 from dejalu.methods.palkovskii.parameters import Parameters, shipped_parameters

@@ -6,11 +6,10 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from dejalu.annotation import Annotation, Pair
 from dejalu.arrays.boxes import BOX, NO_BOXES, lengths, source_lengths
 from dejalu.arrays.kernels import Ints, Table, joined
 from dejalu.arrays.parallel import batches, run_batches
-from dejalu.evaluation.measures import Annotation
-from dejalu.evaluation.pan import Pair
 from dejalu.methods.palkovskii.ngrams import POINT, ngrams, shared
 from dejalu.methods.palkovskii.tokens import Tokens
 from dejalu.methods.palkovskii.vectors import similar_sentences

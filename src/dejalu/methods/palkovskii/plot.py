@@ -10,8 +10,8 @@ from matplotlib.collections import PatchCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from dejalu.annotation import Annotation
 from dejalu.arrays.kernels import Ints, Table
-from dejalu.evaluation.measures import Annotation
 from dejalu.methods.palkovskii.analysis import sentence_clusters
 from dejalu.methods.palkovskii.detector import Alignment
 from dejalu.methods.palkovskii.ngrams import Kind

@@ -6,7 +6,8 @@ from dataclasses import fields, replace
 from functools import lru_cache, partial
 from typing import TypeVar
 
-from dejalu.evaluation.measures import Annotation, Scores, evaluate
+from dejalu.annotation import Annotation
+from dejalu.evaluation.measures import Scores, evaluate
 from dejalu.methods.palkovskii.analysis import analyse
 from dejalu.methods.palkovskii.evidence import Evidence
 from dejalu.methods.palkovskii.parameters import Parameters, Section
