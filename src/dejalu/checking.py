@@ -1,6 +1,5 @@
 """The pipeline: documents → words → wording → meaning → groups → attribution → scores."""
 
-import zlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -21,6 +20,7 @@ from dejalu.preparation.preparing import prepare
 from dejalu.progress import Progress, silent
 from dejalu.result import Findings
 from dejalu.settings import Settings, names
+from dejalu.storage.digests import short_digest
 from dejalu.text.passages import Found
 from dejalu.wording.model import Model, shipped_model
 
@@ -133,4 +133,4 @@ def require_named(settings: Settings, named: set[str], library: "Library | None"
 
 def _digest(templates: Sequence[Document]) -> str:
     texts = sorted(template.content.text.encode("utf-8", "replace") for template in templates)
-    return f"{zlib.crc32(b''.join(texts)):08x}" if texts else "none"
+    return short_digest(b"".join(texts)) if texts else "none"

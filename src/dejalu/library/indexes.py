@@ -1,6 +1,5 @@
 """The library's two kinds of index. A segment of either is what a check builds in memory."""
 
-import zlib
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,6 +11,7 @@ from dejalu.document import Document
 from dejalu.library.arrays import Arrays
 from dejalu.preparation.preparing import as_seen
 from dejalu.progress import Progress
+from dejalu.storage.digests import short_digest
 from dejalu.text import characters, rarity
 from dejalu.text.words import Words, split_words
 from dejalu.wording.index import Index, build_index, joined_index, overlaid_index, without_texts
@@ -40,7 +40,7 @@ class Surgery(NamedTuple):
 @cache
 def text_rules() -> str:
     tables = b"".join(table.TABLE_PATH.read_bytes() for table in (characters, rarity))
-    return f"{RULES}-{zlib.crc32(tables):08x}"
+    return f"{RULES}-{short_digest(tables)}"
 
 
 def _read(documents: Mapping[int, Document]) -> tuple[Ints, list[str], Words]:

@@ -1,12 +1,12 @@
 """The fitted weights of the meaning stage. `python -m training` refits them."""
 
 import json
-import zlib
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from dejalu.arrays.classifier import Classifier
+from dejalu.storage.digests import short_digest
 
 WEIGHTS_PATH = Path(__file__).parent / "data" / "weights.json"
 
@@ -32,7 +32,7 @@ class Weights(NamedTuple):
 
     @property
     def digest(self) -> str:
-        return f"{zlib.crc32(self.to_json().encode()):08x}"
+        return short_digest(self.to_json().encode())
 
 
 @cache

@@ -1,6 +1,5 @@
 """Evens out an encoder's vectors, so that a likeness of language or of topic counts for little."""
 
-import zlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejalu.arrays.kernels import Floats
+from dejalu.storage.digests import short_digest
 
 DIMENSIONS = 384
 Vectors = NDArray[np.int8]  # whole numbers, so that sums and products are exact in any order
@@ -39,7 +39,7 @@ class Whitening(NamedTuple):
 
     @property
     def digest(self) -> str:
-        return f"{zlib.crc32(self.mean.tobytes() + self.matrix.tobytes()):08x}"
+        return short_digest(self.mean.tobytes() + self.matrix.tobytes())
 
     def apply(self, vectors: Floats) -> Vectors:
         # On a grid, the product is exact, and so the same whatever rows stand beside a row.

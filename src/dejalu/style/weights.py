@@ -1,7 +1,6 @@
 """The fitted weights of the style check. `python -m training` refits them."""
 
 import json
-import zlib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from dejalu.arrays.kernels import Floats
+from dejalu.storage.digests import short_digest
 from dejalu.style.windows import MEASURES
 
 WEIGHTS_PATH = Path(__file__).parent / "data" / "weights.json"
@@ -28,7 +28,7 @@ class Weights:
 
     @property
     def digest(self) -> str:
-        return f"{zlib.crc32(self.to_json().encode()):08x}"
+        return short_digest(self.to_json().encode())
 
 
 @cache

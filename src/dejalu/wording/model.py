@@ -1,7 +1,6 @@
 """The fitted weights that alignment uses. `python -m training` refits them."""
 
 import json
-import zlib
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 
 from dejalu.arrays.classifier import Classifier
 from dejalu.arrays.kernels import Floats
+from dejalu.storage.digests import short_digest
 
 MODEL_PATH = Path(__file__).parent / "data" / "model.json"
 
@@ -37,4 +37,4 @@ def shipped_model() -> Model:
     parts: dict[str, Any] = {name: np.array(weights) for name, weights in stored["ends"].items()}
     for name, layers in stored["classifiers"].items():
         parts[name] = Classifier.from_json(layers)
-    return Model(**parts, digest=f"{zlib.crc32(content):08x}")
+    return Model(**parts, digest=short_digest(content))
