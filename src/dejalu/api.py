@@ -12,10 +12,11 @@ from dejalu.errors import DejaluError
 from dejalu.progress import Progress, silent
 from dejalu.reading.inputs import Inputs, as_list, read_inputs, read_or_stream
 from dejalu.reading.listing import Location
-from dejalu.report.files import file_names, make_folder, require_writable, write_whole
+from dejalu.report.files import file_names, make_folder, require_writable
 from dejalu.report.json import render_json
 from dejalu.result import Findings
 from dejalu.settings import DEFAULT_MODEL, Settings
+from dejalu.storage.disk import write_whole
 
 if TYPE_CHECKING:
     from distributed import Client

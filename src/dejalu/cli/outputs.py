@@ -29,7 +29,7 @@ def require_outputs(
 
 def write_figures(path: Path | None, figures: object) -> bool:
     """Write JSON, if it was asked for. Returns whether it took standard output."""
-    from dejalu.report.files import write_whole
+    from dejalu.storage.disk import write_whole
 
     if path == STANDARD_OUTPUT:
         print(json.dumps(figures, indent=1))

@@ -51,7 +51,7 @@ def score(
     require_outputs([csv], [edits, *filter(None, [weights])])
     load_numba()
     from dejalu.cli.console import showing_progress
-    from dejalu.report.files import write_whole
+    from dejalu.storage.disk import write_whole
     from dejalu.vandalism import read_edits
     from dejalu.vandalism.table import csv_lines
 

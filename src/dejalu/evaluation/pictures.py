@@ -6,7 +6,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from dejalu.errors import DejaluError
-from dejalu.report.files import write_whole
+from dejalu.storage.disk import write_whole
 
 _SUFFIXES = ".png", ".svg", ".pdf"
 

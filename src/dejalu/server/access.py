@@ -11,7 +11,7 @@ from fastapi import Depends, HTTPException, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from dejalu.errors import DejaluError
-from dejalu.report.files import write_whole
+from dejalu.storage.disk import write_whole
 
 _USABLE_TOKEN = re.compile(r"[\w.~-]{16,}", re.ASCII)
 # Another site can make a browser send our cookie, but not a header: that needs CORS, which is off.

@@ -10,9 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from dejalu.errors import DejaluError
-from dejalu.report.files import write_whole
 from dejalu.server.models import Job
-from dejalu.storage.disk import flush_to_disk
+from dejalu.storage.disk import flush_to_disk, write_whole
 
 FORMAT = 1
 UPLOADS = "uploads"

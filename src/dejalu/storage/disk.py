@@ -1,7 +1,39 @@
-"""Getting what was written onto the disk itself."""
+"""Writes files so that a failure never leaves half of one."""
 
 import os
+import secrets
+from collections.abc import Iterable
 from pathlib import Path
+
+from dejalu.errors import DejaluError
+
+
+def write_whole(path: Path, text: str | bytes | Iterable[bytes], durable: bool = False) -> None:
+    """Output that is too long to hold in memory may come in pieces."""
+    content = text.encode("utf-8", "replace") if isinstance(text, str) else text
+
+    def fill(destination: Path) -> None:
+        with destination.open("wb") as file:
+            file.writelines([content] if isinstance(content, bytes) else content)
+
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe cannot be swapped
+            fill(path)
+            return
+        target = path.resolve()
+        draft = target.with_name(f".dejalu-{secrets.token_hex(4)}")
+        try:
+            draft.touch(target.stat().st_mode if target.exists() else 0o666)
+            fill(draft)
+            if durable:
+                flush_to_disk(draft)
+            draft.replace(target)
+            if durable:
+                flush_to_disk(target.parent)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise DejaluError(f"cannot write {path}: {error.strerror}") from error
 
 
 def flush_to_disk(path: Path) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 from dejalu.arrays.classifier import Classifier
 from dejalu.arrays.kernels import Floats, Table
 from dejalu.errors import DejaluError
-from dejalu.report.files import write_whole
+from dejalu.storage.disk import write_whole
 from dejalu.vandalism import trees
 from dejalu.vandalism.detectors.evidence import Measures, Vectors
 from dejalu.vandalism.edits import Edit

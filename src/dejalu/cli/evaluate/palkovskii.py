@@ -49,7 +49,8 @@ def search(
     from dejalu.evaluation.aligning import read_corpus
     from dejalu.methods.palkovskii.evidence import Evidence
     from dejalu.methods.palkovskii.parameters import Parameters, shipped_parameters
-    from dejalu.report.files import require_writable, write_whole
+    from dejalu.report.files import require_writable
+    from dejalu.storage.disk import write_whole
 
     require_writable(out, [corpus, *filter(None, [parameters])])
     start = Parameters.load(parameters) if parameters else shipped_parameters()
