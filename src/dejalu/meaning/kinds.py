@@ -24,9 +24,9 @@ _SAME_LANGUAGE = 0.2
 
 
 def with_kinds(
-    reader: Reader, passages: Table, wording: Table, mutual: bool
+    reader: Reader, passages: Table, wording: Table, in_class: bool
 ) -> tuple[Table, Table]:
-    """The passages, and their runs of sentences that keep wording: on both sides if `mutual`."""
+    """The passages, and their runs of sentences that keep wording: on both sides if `in_class`."""
     exact = passages["kind"] == VERBATIM
     loose = where(passages, ~exact)
     shares, close = _shared_wording(reader, loose)
@@ -39,7 +39,7 @@ def with_kinds(
         [
             loose["kind"] >= SUMMARISED,
             is_condensed(loose),
-            is_condensed(flipped(loose)) & mutual,
+            is_condensed(flipped(loose)) & in_class,
             2 * close_words >= lengths(loose),
         ],
         [loose["kind"], SUMMARISED, SUMMARISED_THERE, EDITED],
@@ -47,7 +47,7 @@ def with_kinds(
     )
     translated = _across_languages(reader, loose, shares)
     loose["kind"][translated & (loose["kind"] != SUMMARISED_THERE)] = TRANSLATED
-    if mutual:
+    if in_class:
         close = joined(close, _shared_wording(reader, flipped(loose))[1])
     return in_order(where(passages, exact), loose), close
 

@@ -103,33 +103,33 @@ class MeaningStage:
         """
         hits = find_hits(self.windows, texts, others, circles, self.progress)
         hits = joined(self.reader.sentences.in_words(hits), leads)
-        return self._align(hits, wording, rules, mutual=texts == others)
+        return self._align(hits, wording, rules, in_class=texts == others)
 
     def in_pairs(self, texts: Ints, sources: Ints, wording: Table) -> Found:
         """The same for given pairs of a text and a source."""
         hits = find_hits_in_pairs(self.windows, texts, sources, self.progress)
         # No pair's matches count against another's.
         rules = Rules(lambda boxes: lengths(boxes) > 0, lambda boxes: lengths(boxes) == 0)
-        return self._align(self.reader.sentences.in_words(hits), wording, rules, mutual=False)
+        return self._align(self.reader.sentences.in_words(hits), wording, rules, in_class=False)
 
-    def _align(self, hits: Table, wording: Table, rules: Rules, mutual: bool) -> Found:
-        """With `mutual`, both sides of a passage are submissions.
+    def _align(self, hits: Table, wording: Table, rules: Rules, in_class: bool) -> Found:
+        """With `in_class`, both sides of a passage are submissions.
 
         A pair is judged by itself, but for two kinds of span that all pairs have a say in.
         """
         crowded = deep_spans(copied_spans(wording), CROWD)
-        drafts, taken = self.draft(hits, wording, crowded, rules, mutual)
-        return self.finish(drafts, wording, crowded, taken, mutual)
+        drafts, taken = self.draft(hits, wording, crowded, rules, in_class)
+        return self.finish(drafts, wording, crowded, taken, in_class)
 
     def draft(
-        self, hits: Table, wording: Table, crowded_spans: Table, rules: Rules, mutual: bool
+        self, hits: Table, wording: Table, crowded_spans: Table, rules: Rules, in_class: bool
     ) -> tuple[Table, Table]:
         """The boxes that word vectors make plausible, and the spans that are sure to come from
         somewhere. All boxes that go in or come out are of words."""
         reader, sentences = self.reader, self.reader.sentences
-        if mutual:
+        if in_class:
             hits = np.where(_shorter_first(reader.words, hits), hits, flipped(hits))
-        hits, wording = self._in_pairs(hits, wording, mutual)
+        hits, wording = self._in_pairs(hits, wording, in_class)
         crowded = held(crowded_spans, len(reader.words.table))
         hits = in_order(where(hits, ~explained(reader, hits, wording, crowded)))
         boxes = align_roughly(reader.gists, hits, self.weights, self.progress)
@@ -147,47 +147,47 @@ class MeaningStage:
         return spans, joined(sure, flipped(sure))
 
     def finish(
-        self, drafts: Table, wording: Table, crowded_spans: Table, taken: Table, mutual: bool
+        self, drafts: Table, wording: Table, crowded_spans: Table, taken: Table, in_class: bool
     ) -> Found:
         reader, sentences = self.reader, self.reader.sentences
-        boxes, wording = self._in_pairs(drafts, wording, mutual)
-        boxes = self._with_second_opinions(boxes, wording, taken, mutual)
+        boxes, wording = self._in_pairs(drafts, wording, in_class)
+        boxes = self._with_second_opinions(boxes, wording, taken, in_class)
         boxes = merge(in_order(where(boxes, boxes["weight"] >= _ACCEPTED)), *_GAPS)
-        if mutual:
+        if in_class:
             doubt = np.where(across_languages(reader, sentences.in_words(boxes)), 1, _SAME_LECTURE)
             boxes["weight"] /= boxes["weight"] + doubt * (1 - boxes["weight"])
             boxes = where(boxes, boxes["weight"] >= _ACCEPTED)
         crowded = held(crowded_spans, len(reader.words.table))
         boxes = in_order(*beside_copies(sentences, boxes, wording, crowded))
         merged = merge_evidence(reader, boxes, wording, self.weights.link)
-        passages, close = with_kinds(reader, merged, wording, mutual)
+        passages, close = with_kinds(reader, merged, wording, in_class)
         # Wording has had its say on short copies, and it knows a stock phrase when it sees one.
         stock = (passages["kind"] == EDITED) & (lengths(passages) < _LONGEST_STOCK_PHRASE)
         passages = where(passages, ~stock | (covered(passages, wording) > 0))
 
         loose = sentences.around(as_boxes(where(passages, passages["kind"] > EDITED)))
         pairs = sentences.in_words(likely_links(reader.gists, loose, self.weights.link))
-        pairs = joined(pairs, flipped(pairs)) if mutual else pairs
+        pairs = joined(pairs, flipped(pairs)) if in_class else pairs
         return Found(passages, close, as_passages(pairs, REWORDED))
 
-    def _in_pairs(self, spans: Table, wording: Table, mutual: bool) -> tuple[Table, Table]:
+    def _in_pairs(self, spans: Table, wording: Table, in_class: bool) -> tuple[Table, Table]:
         """The spans as sentences, and the wording in order, with their pairs numbered alike."""
         words, boxes = self.reader.words, self.reader.sentences.around(spans)
         wording = np.where(
-            _shorter_first(words, wording) if mutual else True, wording, mirrored(wording)
+            _shorter_first(words, wording) if in_class else True, wording, mirrored(wording)
         )
         boxes["pair"], wording["pair"] = number_pairs(words, spans, wording)
         return boxes, in_order(wording)
 
     def _with_second_opinions(
-        self, boxes: Table, wording: Table, sure: Table, mutual: bool
+        self, boxes: Table, wording: Table, sure: Table, in_class: bool
     ) -> Table:
         """The encoder is slow, so it reads only the boxes that are in doubt. Of those, it skips
         any whose words are sure to come from somewhere else, and long shots that matter little."""
         spans = self.reader.sentences.in_words(boxes)
         settled, taken = _settled(spans, wording), held(sure, len(self.reader.words.table))
         own, other = (2 * count_in(s, taken) < lengths(s) for s in (spans, flipped(spans)))
-        free = own | (other & mutual)
+        free = own | (other & in_class)
         words = self.reader.words
         weighty = (
             lengths(spans) >= _WEIGHTY_SHARE * np.diff(words.bounds)[words.owners(spans["start"])]
