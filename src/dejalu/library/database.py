@@ -10,12 +10,12 @@ from urllib.parse import quote
 from dejalu.errors import DejaluError
 from dejalu.reading.results import LIBRARY_FILE
 from dejalu.storage.disk import flush_to_disk
+from dejalu.storage.sqlite import shows_damage
 
 FORMAT = 2
 _APPLICATION = int.from_bytes(b"djlu")
 _LOCK, _DRAFT = "writer.lock", "new.sqlite"
 _PATIENCE = 120  # seconds, for another process's transaction
-_DAMAGED = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
 # The columns that format 2 added to `documents`, with their values in a row of format 1.
 _SINCE_2 = {"title": "NULL", "url": "NULL", "series": "NULL", "date_is_last_edit": "0"}
 _ADDED = "title TEXT", "url TEXT", "series TEXT", "date_is_last_edit INTEGER NOT NULL DEFAULT 0"
@@ -58,6 +58,12 @@ class Database:
     def require(self) -> None:
         with self.reading():
             pass
+
+    def require_sound(self) -> None:
+        """Reads the whole file."""
+        with self.reading() as connection:
+            if connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                raise self._damaged()
 
     def is_new(self) -> bool:
         """Whether there is no library yet. Fails if there can be none, or it cannot be used."""
@@ -165,13 +171,16 @@ class Database:
             )
         return int(format)
 
+    def _damaged(self) -> DejaluError:
+        return DejaluError(f"{self.path} is damaged; restore it from a backup")
+
     @contextmanager
     def _explaining(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, OSError) as error:
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
-                raise DejaluError(f"{self.path} is damaged; restore it from a backup") from error
+            if shows_damage(error):
+                raise self._damaged() from error
             reason = getattr(error, "strerror", None) or error
             raise DejaluError(f"cannot use the library {self.folder}: {reason}") from error
 

@@ -180,9 +180,8 @@ class Library:
         """Read every file through, and repair the index. Damage to the database is an error."""
         self.database.require()
         with self.database.sole_writer():
+            self.database.require_sound()
             with self.database.reading() as connection:
-                if connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
-                    raise DejaluError(f"{self.database.path} is damaged; restore it from a backup")
                 entries = rows.entries(connection)
                 damaged: list[str] = []
                 for batch in batches([entry.size for entry in entries], BATCH_BYTES):

@@ -18,10 +18,10 @@ from dejalu.arrays.kernels import Ints
 from dejalu.meaning.store import StoredModel
 from dejalu.meaning.whitening import DIMENSIONS, Vectors
 from dejalu.progress import Progress
+from dejalu.storage.sqlite import shows_damage
 
 _CHUNK = 8192  # words between saves, so that a stopped run keeps most of its work
 _ENTRY = 24  # the usual size of an entry of a whitened vector
-_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def word_vectors(words: Sequence[str], model: StoredModel, progress: Progress) -> Vectors:
@@ -100,6 +100,6 @@ def _connect(path: Path | None) -> sqlite3.Connection:
 
 
 def _discard_if_damaged(path: Path, error: Exception) -> None:
-    if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
+    if shows_damage(error):
         with suppress(OSError):
             path.unlink()
