@@ -26,16 +26,16 @@ def main(data: Path, /) -> None:
     Args:
         data: The folder of corpora that docs/benchmarks.md describes.
     """
-    characters.build()
-    rarity.build()
     with tempfile.TemporaryDirectory() as scratch:
         pan = load_pan(unpack_pan(data, Path(scratch)))
+    characters.build()
+    rarity.build()
+    style.build(data)  # before the slow ones, since it stops if NLTK's corpora are missing
     wording.save(wording.fit_model(training_corpus(pan, data)))
     whitening.build(data, pan)
     meaning.save(meaning.fit_weights(meaning.Examples.of(meaning.training_corpus(data, pan))))
     palkovskii.build(pan)
     paraphrase.build(data)
-    style.build(data)
     vandalism.build(data)
 
 

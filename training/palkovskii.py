@@ -12,4 +12,4 @@ def build(pan: Corpus) -> None:
     tuning = pan.in_folds(*TUNING_FOLDS)
     evidence = Evidence.of(list(tuning.folders), tuning.texts, tuning.texts)
     fitted = search(scorer(evidence, tuning.cases), Parameters(), _TRIALS)
-    SHIPPED_PATH.write_text(fitted.to_json())
+    SHIPPED_PATH.write_text(fitted.to_json(), encoding="utf-8")

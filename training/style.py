@@ -103,4 +103,5 @@ def _logistic(rows: Floats, labels: Sequence[bool], weights: Sequence[float]) ->
 
 
 def build(data: Path) -> None:
-    WEIGHTS_PATH.write_text(fit_weights(measured(training_samples(data))).to_json() + "\n")
+    weights = fit_weights(measured(training_samples(data)))
+    WEIGHTS_PATH.write_text(weights.to_json() + "\n", encoding="utf-8")
