@@ -69,7 +69,7 @@ def unpack_pan(data: Path, scratch: Path) -> Path:
 def load_pan(root: Path) -> Corpus:
     corpus = Corpus()
     pairs = {pan.pair_name(pair): pair for pair in pan.read_pairs(root / "pairs")}
-    for file in pan.read_pair_files(root, pan.CASE):
+    for file in pan.read_pair_files(root):
         corpus.folders[pairs[file.name]] = file.folder
         kind = {"02": "verbatim", "05": "summarised"}.get(file.folder[:2], "edited")
         corpus.cases |= dict.fromkeys(file.annotations, kind)

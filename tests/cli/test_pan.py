@@ -25,7 +25,8 @@ def corpus(write):
 
 def test_align_writes_what_evaluate_reads(run, tmp_path):
     assert run("align", "pairs", "src", "susp", "out", "--fast").status == 0
-    files = pan.read_pair_files(tmp_path / "out", pan.DETECTION)
+    files = pan.read_pair_files(tmp_path / "out")
+    assert [file.has_detections for file in files] == [False, True]
     assert [(file.name, file.annotations) for file in files] == [("e-b", []), ("e-p&q", [CASE])]
     figures = run("evaluate", "truth", "out", "--json", "-").json
     assert {folder: f["macro"]["plagdet"] for folder, f in figures.items()} == {

@@ -3,8 +3,9 @@
 import json
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -45,7 +46,7 @@ def evaluate_run(
         _log.warning("No detection is in a pair or document that %s lists.", truth)
     if listed_only:
         detections.pop(None, None)
-    all_cases, all_detections = _all(cases.values()), _all(detections.values())
+    all_cases, all_detections = list(chain(*cases.values())), list(chain(*detections.values()))
     comparable = _comparable(all_cases, all_detections)
 
     def score(some: list[Annotation], found: list[Annotation], folder: str | None) -> Evaluation:
@@ -88,10 +89,10 @@ def _comparable(
 def read_detections(run: Path, least_typical: bool = False) -> list[Annotation]:
     """From a folder of PAN XML, or from the JSON of `dejalu check` or `dejalu style`."""
     if run.is_dir() and not least_typical:
-        files = pan.read_pair_files(run, pan.CASE)
+        files = pan.read_pair_files(run)
         if not files:
             raise DejaluError(f"{run} holds no PAN XML files")
-        return _all([file.annotations for file in files])
+        return [annotation for file in files for annotation in file.annotations]
     try:
         documents = json.loads(run.read_bytes())["documents"]
         if least_typical:
@@ -119,7 +120,3 @@ def _by_file_name(annotation: Annotation) -> Annotation:
 def _name(id: str) -> str:
     """PAN names a document without its folder, where an id may have one."""
     return PurePosixPath(id).name
-
-
-def _all(groups: Collection[list[Annotation]]) -> list[Annotation]:
-    return [annotation for group in groups for annotation in group]

@@ -57,14 +57,14 @@ def read_pairs(path: Path) -> list[Pair]:
     return list(dict.fromkeys(pairs))
 
 
-def read_pair_files(root: Path, feature: str) -> list[PairFile]:
-    """Read every XML file below `root`, keeping the features whose name ends with `feature`."""
-    return [_read_xml(root, path, feature) for path in sorted(root.rglob("*.xml"))]
+def read_pair_files(root: Path) -> list[PairFile]:
+    """Read every XML file below `root`, with its cases and detections alike."""
+    return [_read_xml(root, path) for path in sorted(root.rglob("*.xml"))]
 
 
 def read_truth(root: Path) -> list[PairFile]:
     """The XML files below `root`, less those of any run that was written there."""
-    files = read_pair_files(root, CASE)
+    files = read_pair_files(root)
     runs = {file.folder for file in files if file.has_detections}
     # A pair with nothing marked looks the same in a run and in the truth, so its folder decides.
     return [
@@ -79,14 +79,14 @@ def holds_cases(path: Path) -> bool:
     return path.is_file() and _NAMES_A_CASE.search(path.read_bytes()) is not None
 
 
-def _read_xml(root: Path, path: Path, feature: str) -> PairFile:
+def _read_xml(root: Path, path: Path) -> PairFile:
     try:
         document = etree.fromstring(path.read_bytes())
         name = str(document.attrib["reference"])
         annotations = [
             _annotation(name, element.attrib)
             for element in document.iter("feature")
-            if element.get("name", "").endswith(feature)
+            if element.get("name", "").endswith(CASE)
         ]
     except KeyError as error:
         raise DejaluError(f"{path} is not PAN XML: the attribute {error} is missing") from error

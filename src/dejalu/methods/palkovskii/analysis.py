@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dejalu.arrays.boxes import in_order, lengths, merge, source_lengths, where, without_overlaps
+from dejalu.arrays.frames import SIDES
 from dejalu.arrays.kernels import Floats, Table
 from dejalu.methods.palkovskii.ellipses import Ellipse, clusters
 from dejalu.methods.palkovskii.evidence import Evidence
@@ -65,7 +66,7 @@ def _weights(preset: Preset) -> Floats:
 
 def _to_sentence_ends(boxes: Table, tokens: Tokens, reach: float) -> Table:
     widened = boxes.copy()
-    for start, end in (("start", "end"), ("source_start", "source_end")):
+    for start, end in SIDES:
         first, last = tokens.sentence[boxes[start]], tokens.sentence[boxes[end] - 1]
         for edge, sentence in ((start, first), (end, last + 1)):
             target = tokens.sentence_starts[sentence]
