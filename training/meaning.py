@@ -183,7 +183,7 @@ def _distinct(boxes: Table) -> Table:
 
 def fit_weights(examples: Examples) -> Weights:
     gists = examples.reader.gists
-    regions = links.regions_around(gists, examples.hits)
+    regions = links.link_regions(gists, examples.hits)
     link = _fit_links(examples, regions)
     boxes = links.find_chains(gists, regions, link)
     fitted = []

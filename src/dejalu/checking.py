@@ -7,7 +7,8 @@ import numpy as np
 
 from dejalu import __version__
 from dejalu.arrays.boxes import lengths, source_lengths, where
-from dejalu.arrays.kernels import Table, joined
+from dejalu.arrays.frames import owners
+from dejalu.arrays.kernels import Ints, Mask, Table, joined
 from dejalu.document import Document, Skipped, read_in_part
 from dejalu.errors import DejaluError
 from dejalu.meaning.weights import Weights
@@ -76,14 +77,14 @@ def _findings(
     shared, memberships = settle(
         words, long_enough(in_class.passages, settings), from_sources, roster.circles
     )
-    from_sources = where(from_sources, ~roster.ignored[words.owners(from_sources["source_start"])])
-    found = Found(joined(from_sources, shared), *map(joined, in_sources[1:], in_class[1:]))
+    in_class = in_class._replace(passages=shared)
+    found = to_report(in_sources, in_class, words.bounds, roster.ignored, settings)
 
     compared = dict(enumerate(coverage.counterparts.tolist()))
     checked, groups = score_documents(
         run.texts, words, found, memberships, compared, settings, run.progress
     )
-    matched = set(words.owners(from_sources["source_start"]).tolist())
+    matched = set(words.owners(found.passages["source_start"]).tolist())
     used = [
         document
         for number, document in enumerate(roster.documents)
@@ -100,6 +101,15 @@ def _findings(
         partly_read=coverage.partly_read + read_in_part(d for d in used if d.role == "library"),
         inputs={(document.role, document.id): document for document in used},
     )
+
+
+def to_report(
+    in_sources: Found, in_class: Found, bounds: Ints, ignored: Mask, settings: Settings
+) -> Found:
+    """`in_class` has the passages that `settle` left."""
+    passages = long_enough(in_sources.passages, settings)
+    passages = where(passages, ~ignored[owners(bounds, passages["source_start"])])
+    return Found(*map(joined, in_sources._replace(passages=passages), in_class))
 
 
 def long_enough(found: Table, settings: Settings) -> Table:

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 import dejalu
 from dejalu.arrays.boxes import BOX
-from dejalu.pipeline import comparing
 from dejalu.text.words import split_words
+from dejalu.wording import trials
 from dejalu.wording.circles import class_leads
 from dejalu.wording.leads import CLEAR_HITS
 from dejalu.wording.model import shipped_model
@@ -49,7 +49,7 @@ def test_a_copy_holds_up_in_its_excerpt_and_a_chance_phrase_does_not(seed, befor
 
 
 def test_a_faint_pair_that_fails_its_trial_has_no_match(monkeypatch):
-    monkeypatch.setattr(comparing, "hold_up", lambda excerpts, *_: np.zeros(len(excerpts), bool))
+    monkeypatch.setattr(trials, "hold_up", lambda excerpts, *_: np.zeros(len(excerpts), bool))
     short, long = prose("short", 22), prose("long", 200)
     essays, sources = {"essay": f"{short} {prose(0, 99)} {long}"}, {"short": short, "long": long}
     monkeypatch.setattr("dejalu.wording.trials.CLEAR_HITS", 40)
@@ -58,5 +58,5 @@ def test_a_faint_pair_that_fails_its_trial_has_no_match(monkeypatch):
         return {m.source for m in dejalu.check(essays, sources, fast=True).documents[0].matches}
 
     assert matched() == {"long"}
-    monkeypatch.setattr(comparing, "hold_up", hold_up)
+    monkeypatch.setattr(trials, "hold_up", hold_up)
     assert matched() == {"long", "short"}

@@ -12,6 +12,16 @@ FIRST_SIDE, SOURCE_SIDE = ("start", "end"), ("source_start", "source_end")
 SIDES = FIRST_SIDE, SOURCE_SIDE
 
 
+def owners(bounds: Ints, positions: Ints) -> Ints:
+    """The text that each position lies in, where text `i` starts at `bounds[i]`."""
+    return bounds.searchsorted(positions, "right") - 1
+
+
+def pair_keys(bounds: Ints, boxes: Table) -> Ints:
+    """Numbers that are the same for boxes in the same two texts."""
+    return owners(bounds, boxes["start"]) * len(bounds) + owners(bounds, boxes["source_start"])
+
+
 @dataclass(frozen=True)
 class Frame:
     outer: Ints  # the bounds of all the texts
@@ -42,4 +52,4 @@ def _moved(boxes: Table, sides: Sequence[tuple[str, str]], old: Ints, new: Ints)
 
 def _shifts(positions: Ints, old: Ints, new: Ints) -> Ints:
     """Each text starts at its place in `old`, and is to start at that in `new`."""
-    return np.asarray((new - old)[old.searchsorted(positions, "right") - 1])
+    return np.asarray((new - old)[owners(old, positions)])

@@ -52,7 +52,7 @@ def each_batch(
     work: Callable[[slice], R], parts: list[slice], stage: str, progress: Progress = silent
 ) -> Iterator[R]:
     """Apply `work` to each batch on a pool of threads, and keep the order."""
-    pool = ThreadPoolExecutor(THREADS)
+    pool = busy_pool(THREADS)
     try:
         alone = len(parts) == 1 or getattr(_thread, "alone", False)
         done = map(work, parts) if alone else pool.map(work, parts)

@@ -1,8 +1,7 @@
 """The pipeline of `dejalu.checking`, a task for each shard and stage."""
 
-import hashlib
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -35,6 +34,7 @@ from dejalu.reading.listing import Location
 from dejalu.result import Findings, Group
 from dejalu.settings import Settings
 from dejalu.storage.cache import cache_folder
+from dejalu.storage.digests import digest_of
 from dejalu.text.passages import NO_PASSAGES, Found
 
 _MEANING_WEIGHT = 2  # it needs so many times the memory for the same text
@@ -128,19 +128,19 @@ def _started(engine: Engine, request: Request) -> tuple[Run, str, Coverage, Rost
         loaded.word_counts.tolist(),
         loaded.checksums,  # a copy keeps a file's time, and some stores have none
     )
-    work = as_path(request.work or cache_folder()) / f"cluster-{_digest(chain(*identity))}"
+    work = as_path(request.work or cache_folder()) / f"cluster-{digest_of(chain(*identity))}"
     return Run(engine, plan, loaded.shards, work), signature, coverage, roster
 
 
-def _found(run: Run, settings: Settings, side: str, mutual: bool, any_pairs: bool) -> Column:
+def _found(run: Run, settings: Settings, side: str, in_class: bool, any_pairs: bool) -> Column:
     if not any_pairs:
         return run.engine.put([Found(NO_PASSAGES)]) * len(run.shards)
-    wording = by_wording(run, side, mutual)
+    wording = by_wording(run, side, in_class)
     if settings.model is None:
         return run.each("Aligning", _by_wording_alone, wording)
     from dejalu.cluster.meaning import by_meaning
 
-    return by_meaning(run, wording, side, mutual)
+    return by_meaning(run, wording, side, in_class)
 
 
 def _by_wording_alone(plan: Plan, wording: Table) -> Found:
@@ -219,13 +219,6 @@ def as_path(location: Location) -> Any:
 
 def as_paths(inputs: Inputs) -> Inputs:
     return inputs if isinstance(inputs, Mapping) else list(map(as_path, as_list(inputs)))
-
-
-def _digest(values: Iterable[object]) -> str:
-    digest = hashlib.sha256()
-    for value in values:
-        digest.update(ascii(value).encode())
-    return digest.hexdigest()[:32]
 
 
 def remove_progress(work: UPath) -> None:

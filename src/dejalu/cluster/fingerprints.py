@@ -38,21 +38,20 @@ class _Offer(NamedTuple):
     sought: Ints  # shortened, in order; twice if the shard seeks it more than once
 
 
-def find_leads(run: Run, mutual: bool) -> list[Future]:
-    """The clusters of each shard's submissions: in the sources, or with `mutual` in each other.
+def find_leads(run: Run, in_class: bool) -> list[Future]:
+    """The clusters of each shard's submissions: in the sources, or with `in_class` in each other.
 
     They come as `with_trials` gives them.
     """
-    offers = run.exchange(partial(_offer, mutual, len(run.shards)), run.shards)
-    answers = run.each("Matching fingerprints", partial(_answer, mutual), offers)
-    inboxes = run.exchange(_as_it_is, answers)
-    return run.each("Searching", partial(_clusters, mutual), run.shards, inboxes)
+    offers = run.exchange(partial(_offer, in_class, len(run.shards)), run.shards)
+    answers = run.each("Matching fingerprints", partial(_answer, in_class), offers)
+    return run.each("Searching", partial(_clusters, in_class), run.shards, run.deliver(answers))
 
 
-def _offer(mutual: bool, ranges: int, plan: Plan, shard: Shard) -> Outbox:
+def _offer(in_class: bool, ranges: int, plan: Plan, shard: Shard) -> Outbox:
     words, frame = words_of(shard.texts), plan.frame(shard)
     submissions = range(shard.numbers.searchsorted(plan.submissions))
-    others = submissions if mutual else range(len(submissions), len(shard.numbers))
+    others = submissions if in_class else range(len(submissions), len(shard.numbers))
     edges = np.arange(1, ranges) * _width(ranges)
     offers = []
     for scheme in SCHEMES:
@@ -60,7 +59,7 @@ def _offer(mutual: bool, ranges: int, plan: Plan, shard: Shard) -> Outbox:
         postings = np.empty(len(index.postings), _posting(plan))
         postings["fingerprint"] = index.fingerprints()
         postings["position"] = frame.outer_positions(index.postings & POSITION_MASK)
-        postings = postings.take(_uncrowded(plan, postings, mutual, telling))
+        postings = postings.take(_uncrowded(plan, postings, in_class, telling))
         sought = np.sort(scheme.probes(words, submissions)["fingerprint"])
         sought = np.append(sought[:2], sought[2:][sought[2:] != sought[:-2]])
         parts = (
@@ -89,11 +88,11 @@ def _shortened(fingerprints: Ints, ranges: int) -> Ints:
 
 
 def _uncrowded(
-    plan: Plan, postings: Table, mutual: bool, rule: Callable[[Ints, Ints, Crowding], Mask]
+    plan: Plan, postings: Table, in_class: bool, rule: Callable[[Ints, Ints, Crowding], Mask]
 ) -> Ints:
     """The rows of the postings that a rule of crowding keeps, in order of fingerprint."""
     order = np.argsort(postings["fingerprint"])
-    prints, crowding = postings["fingerprint"][order], crowding_for(mutual)
+    prints, crowding = postings["fingerprint"][order], crowding_for(in_class)
     later = prints[crowding.limit :]
     crowded = np.unique(later[later == prints[: len(later)]])
     if not len(crowded):
@@ -103,21 +102,21 @@ def _uncrowded(
     rows = np.arange(len(which)) + (ends - np.cumsum(ends - starts))[which]
     texts = plan.owners(postings["position"][order[rows]])
     holders, holder_at = np.unique(which << 32 | texts, return_inverse=True)
-    circles = plan.circles_for(mutual)[holders & 0xFFFFFFFF]
+    circles = plan.circles_for(in_class)[holders & 0xFFFFFFFF]
     return np.delete(order, rows[~rule(holders >> 32, circles, crowding)[holder_at]])
 
 
-def _answer(mutual: bool, plan: Plan, inbox: Inbox) -> Outbox:
+def _answer(in_class: bool, plan: Plan, inbox: Inbox) -> Outbox:
     """For each shard that asked, the postings of each scheme that it seeks."""
     answers: dict[int, list[Table]] = {sender: [] for sender in inbox}
     for offers in zip(*inbox.values(), strict=True):
         postings = joined(*(offer.postings for offer in offers))
         senders = np.repeat(list(inbox), [len(offer.postings) for offer in offers])
-        order = _uncrowded(plan, postings, mutual, are_found)
+        order = _uncrowded(plan, postings, in_class, are_found)
         postings, senders = postings.take(order), senders[order]
         prints = _shortened(postings["fingerprint"], len(inbox))
         for sender, (_, sought) in zip(inbox, offers, strict=True):
-            seeker = sender if mutual else -1
+            seeker = sender if in_class else -1
             rows = collect(_ROW, len(sought), _find_sought, sought, prints, senders, seeker)
             answers[sender].append(postings.take(rows))
     return answers
@@ -147,16 +146,12 @@ def _find_sought(sought: Ints, prints: Ints, senders: Ints, seeker: int, rows: I
     return count
 
 
-def _as_it_is(plan: Plan, outbox: Outbox) -> Outbox:
-    return outbox
-
-
-def _clusters(mutual: bool, plan: Plan, shard: Shard, inbox: Inbox) -> tuple[Table, Table, Ints]:
+def _clusters(in_class: bool, plan: Plan, shard: Shard, inbox: Inbox) -> tuple[Table, Table, Ints]:
     own = plan.of_side(shard, submissions=True)
     words, found = words_of(own.texts), [NO_BOXES]
     for scheme, answers in zip(SCHEMES, zip(*inbox.values(), strict=True), strict=True):
         if len(postings := joined(*answers)):
-            found.append(_search(mutual, plan, own.numbers, words, scheme, postings))
+            found.append(_search(in_class, plan, own.numbers, words, scheme, postings))
     frame = plan.frame(own)
     return with_trials(
         plan, frame, words, plan.allowed(frame.outward(joined(*found), [FIRST_SIDE]))
@@ -164,7 +159,7 @@ def _clusters(mutual: bool, plan: Plan, shard: Shard, inbox: Inbox) -> tuple[Tab
 
 
 def _search(
-    mutual: bool, plan: Plan, numbers: Ints, words: Words, scheme: Scheme, postings: Table
+    in_class: bool, plan: Plan, numbers: Ints, words: Words, scheme: Scheme, postings: Table
 ) -> Table:
     """The answers make an index in which each has one position. The sources' side of the clusters
     is in the run's positions."""
@@ -172,9 +167,9 @@ def _search(
     prints = np.zeros(len(postings), PRINT)
     prints["fingerprint"], prints["start"] = postings["fingerprint"], np.arange(len(postings))
     texts, firsts = np.unique(plan.owners(postings["position"]), return_index=True)
-    circles = plan.circles_for(mutual)
+    circles = plan.circles_for(in_class)
     index = index_of(prints, np.append(firsts, len(prints)))
-    crowding = once_applied(crowding_for(mutual))
+    crowding = once_applied(crowding_for(in_class))
     barred = np.where(np.isin(numbers, texts), texts.searchsorted(numbers), -1)
     origins = plan.bounds[texts]
     offsets = postings["position"] - np.repeat(origins, np.diff(index.bounds))
@@ -187,7 +182,7 @@ def _search(
         others = clusters["pair"] % len(index.bounds)
         clusters["source_start"] += origins[others]
         clusters["source_end"] += origins[others]
-        if not mutual:
+        if not in_class:
             return clusters
         apart = circles[numbers[words.owners(clusters["start"])]] != circles[texts[others]]
         return class_leads(words, clusters, texts[others], apart)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dejalu.arrays.boxes import NO_BOXES, deep_spans, flipped, positions_in
+from dejalu.arrays.frames import owners
 from dejalu.arrays.kernels import Ints, Table, joined
 from dejalu.checking import long_enough
 from dejalu.cluster.engine import Column, Inbox, Outbox
@@ -91,12 +92,12 @@ class _Closer:
         self.size = int(self._lengths.sum()) + len(self._lengths)
 
     def inward(self, positions: Ints) -> Ints:
-        runs = (self._starts.searchsorted(positions, "right") - 1).clip(0)
+        runs = owners(self._starts, positions).clip(0)
         within = (positions - self._starts[runs]).clip(0, self._lengths[runs])
         return np.asarray(self._origins[runs] + within)
 
     def outward(self, positions: Ints) -> Ints:
-        runs = self._origins.searchsorted(positions, "right") - 1
+        runs = owners(self._origins, positions)
         return np.asarray(self._starts[runs] + positions - self._origins[runs])
 
     def boxes(self, boxes: Table) -> Table:

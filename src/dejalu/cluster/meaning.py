@@ -25,11 +25,11 @@ from dejalu.preparation.preparing import words_of
 from dejalu.text.passages import Found
 
 
-def by_meaning(run: Run, wording: Column, side: str, mutual: bool) -> list[Future]:
+def by_meaning(run: Run, wording: Column, side: str, in_class: bool) -> list[Future]:
     """What both stages found of the pairs that each shard is the home of, as in `Found`."""
 
     def align() -> list[Future]:
-        hits = run.once(f"the search by meaning of {side}", lambda: _find_hits(run, mutual))
+        hits = run.once(f"the search by meaning of {side}", lambda: _find_hits(run, in_class))
         crowded = _pooled(run, _copies, CROWD, wording)
         at_home = run.later(_as_tuple, run.shards, hits, wording, crowded)
         away = run.later(_as_tuple, run.shards, crowded)
@@ -39,7 +39,7 @@ def by_meaning(run: Run, wording: Column, side: str, mutual: bool) -> list[Futur
                 task(
                     _joined_drafts,
                     [
-                        task(_draft, mutual, run.plan, home, number, other)
+                        task(_draft, in_class, run.plan, home, number, other)
                         for number, other in enumerate(away)
                     ],
                 )
@@ -50,24 +50,24 @@ def by_meaning(run: Run, wording: Column, side: str, mutual: bool) -> list[Futur
         requests = run.ask("Asking for texts", _texts_to_finish, drafts, wording)
         spans = (run.exchange(_spans_asked_for, some, requests) for some in (crowded, taken))
         columns: list[Column] = [run.guests(requests), drafts, wording, *spans]
-        return run.each("Reading closely", partial(_finish, mutual), *columns)
+        return run.each("Reading closely", partial(_finish, in_class), *columns)
 
     return run.once(f"the meaning of {side}", align)
 
 
-def _find_hits(run: Run, mutual: bool) -> list[Future]:
+def _find_hits(run: Run, in_class: bool) -> list[Future]:
     queries = run.each("Finding gists", partial(_pile, True), run.shards)
-    piles = queries if mutual else run.each("Finding gists", partial(_pile, False), run.shards)
+    piles = queries if in_class else run.each("Finding gists", partial(_pile, False), run.shards)
 
     def against_all(first: int) -> Delayed:
         found = task(_no_shortlists, queries[first])
         for pile in (*piles[first:], *piles[:first]):  # so that no pile is wanted by all at once
-            found = task(_search, mutual, run.plan, queries[first], pile, found)
+            found = task(_search, in_class, run.plan, queries[first], pile, found)
         return found
 
     shortlists = list(map(against_all, range(len(queries))))
     hits = run.each("Searching by meaning", _hits, queries, shortlists)
-    return run.route("Sending leads", NO_BOXES, partial(Plan.to_homes, mutual=mutual), hits)
+    return run.route("Sending leads", NO_BOXES, partial(Plan.to_homes, in_class=in_class), hits)
 
 
 def _pile(submissions: bool, plan: Plan, shard: Shard) -> Pile:
@@ -80,10 +80,10 @@ def _no_shortlists(queries: Pile) -> Table:
     return empty_shortlists(len(queries.starts))
 
 
-def _search(mutual: bool, plan: Plan, queries: Pile, pile: Pile, so_far: Table) -> Table:
+def _search(in_class: bool, plan: Plan, queries: Pile, pile: Pile, so_far: Table) -> Table:
     starts, ends, owners, directions, _ = queries
     windows = Windows(starts, ends, owners, np.empty(0, int), directions, codes_of(directions))
-    circles = plan.circles_for(mutual)
+    circles = plan.circles_for(in_class)
     more = shortlists_in(windows, pile._replace(owners=circles[pile.owners]), circles, pile.owners)
     return merged(so_far, more, ranks_of=np.asarray)
 
@@ -118,7 +118,7 @@ def _as_tuple(plan: Plan, *values: object) -> tuple[object, ...]:
 
 
 def _draft(
-    mutual: bool,
+    in_class: bool,
     plan: Plan,
     home: tuple[Shard, Table, Table, Table],
     number: int,
@@ -126,7 +126,7 @@ def _draft(
 ) -> tuple[Table, Table]:
     """For those pairs at a home whose other text is in one shard."""
     shard, all_hits, all_wording, crowded = home
-    hits, wording = (plan.between(some, number, mutual) for some in (all_hits, all_wording))
+    hits, wording = (plan.between(some, number, in_class) for some in (all_hits, all_wording))
     numbers = plan.texts_in(hits, wording)
     if not len(numbers):
         return NO_BOXES, NO_BOXES
@@ -135,7 +135,7 @@ def _draft(
     hits = hits.take(np.argsort(hits["start"], kind="stable"))
     crowded = plan.around(joined(crowded, other[1]), numbers)
     hits, wording, crowded = map(frame.inward, (hits, wording, crowded))
-    drafts, taken = _stage(run, mutual).draft(hits, wording, crowded, run.rules(), mutual)
+    drafts, taken = _stage(run, in_class).draft(hits, wording, crowded, run.rules(), in_class)
     return frame.outward(drafts), frame.outward(taken)
 
 
@@ -152,7 +152,7 @@ def _spans_asked_for(plan: Plan, spans: Table, requests: Inbox) -> Outbox:
 
 
 def _finish(
-    mutual: bool,
+    in_class: bool,
     plan: Plan,
     guests: Shard,
     drafted: tuple[Table, Table],
@@ -160,12 +160,12 @@ def _finish(
     crowded: Inbox,
     taken: Inbox,
 ) -> Found:
-    frame, stage = plan.frame(guests), _stage(plan.comparison(guests), mutual)
+    frame, stage = plan.frame(guests), _stage(plan.comparison(guests), in_class)
     drafts, wording = frame.inward(drafted[0]), frame.inward(wording)
     common, sure = (frame.inward(received(spans, NO_BOXES)) for spans in (crowded, taken))
-    return Found(*map(frame.outward, stage.finish(drafts, wording, common, sure, mutual)))
+    return Found(*map(frame.outward, stage.finish(drafts, wording, common, sure, in_class)))
 
 
-def _stage(run: Comparison, mutual: bool) -> MeaningStage:
+def _stage(run: Comparison, in_class: bool) -> MeaningStage:
     assert run.meaning is not None
-    return model_for(run.meaning, mutual)
+    return model_for(run.meaning, in_class)

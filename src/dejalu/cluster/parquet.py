@@ -27,7 +27,7 @@ from dejalu.document import Skipped
 from dejalu.errors import DejaluError
 from dejalu.reading.listing import Location
 from dejalu.reading.names import is_debris
-from dejalu.report.json import FORMAT, fields_of
+from dejalu.report.json import FORMAT, fields_of, with_summary
 from dejalu.result import CheckedDocument, Compared, Match
 
 _TABLES = "documents", "matches", "groups"
@@ -87,8 +87,7 @@ def write_result(request: Request, location: Location) -> Summary:
             coverage.skipped,
             coverage.partly_read,
         )
-        compared = {**fields_of(summary.compared), "summary": str(summary.compared)}
-        about = {"format": FORMAT, **asdict(summary), "compared": compared}
+        about = {"format": FORMAT, **asdict(summary), "compared": with_summary(summary.compared)}
         (folder / _ABOUT).write_text(json.dumps(about) + "\n", "ascii")
     for path in _inside(folder):
         if _PROGRESS.fullmatch(path.name):  # of a stopped run with other inputs or settings

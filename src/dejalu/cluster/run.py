@@ -43,6 +43,9 @@ class Run:
         plans = [self.plan] * len(columns[0])
         return self.engine.exchange(len(self.shards), send, plans, *columns)
 
+    def deliver(self, outboxes: Column) -> list[Delayed]:
+        return self.engine.exchange(len(self.shards), dict, outboxes)
+
     def route(
         self, stage: str, empty: Table, send: Callable[..., Outbox], *columns: Column
     ) -> list[Future]:

@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dejalu.arrays.boxes import where
 from dejalu.arrays.frames import FIRST_SIDE
-from dejalu.arrays.kernels import Ints, Table, joined
-from dejalu.checking import long_enough
+from dejalu.arrays.kernels import Ints, Table
+from dejalu.checking import to_report
 from dejalu.cluster.engine import Column, Inbox, Outbox
 from dejalu.cluster.groups import MEMBER
 from dejalu.cluster.run import Run
@@ -54,10 +53,8 @@ def _found(
     plan: Plan, in_sources: tuple[Table, ...], groups: Inbox, close: Table, pairs: Table
 ) -> tuple[Found, Table]:
     shared, members = groups.get(0, (NO_PASSAGES, np.empty(0, MEMBER)))
-    passages = long_enough(in_sources[0], plan.settings)
-    passages = where(passages, ~plan.ignored[plan.owners(passages["source_start"])])
-    tables = map(joined, (passages, *in_sources[1:]), (shared, close, pairs))
-    return Found(*tables), members
+    sides = Found(*in_sources), Found(shared, close, pairs)
+    return to_report(*sides, plan.bounds, plan.ignored, plan.settings), members
 
 
 def _texts_elsewhere(plan: Plan, shard: Shard, matches: tuple[Found, Table]) -> Ints:

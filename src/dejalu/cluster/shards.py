@@ -12,7 +12,7 @@ import numpy as np
 from dask.sizeof import sizeof
 
 from dejalu.arrays.boxes import where
-from dejalu.arrays.frames import Frame
+from dejalu.arrays.frames import Frame, owners
 from dejalu.arrays.kernels import Ints, Mask, Table, joined
 from dejalu.cluster.engine import Inbox, Outbox
 from dejalu.pipeline.comparing import Comparison
@@ -60,15 +60,15 @@ class Plan:
     counterparts: Mask
 
     def owners(self, positions: Ints) -> Ints:
-        return self.bounds.searchsorted(positions, "right") - 1
+        return owners(self.bounds, positions)
 
     def texts_in(self, *tables: Table) -> Ints:
         edges = [table[edge] for table in tables for edge in ("start", "source_start")]
         return np.unique(self.owners(np.concatenate(edges)))
 
-    def circles_for(self, mutual: bool) -> Ints:
+    def circles_for(self, in_class: bool) -> Ints:
         """Texts with one number here are not set against each other."""
-        return self.circles if mutual else self.series
+        return self.circles if in_class else self.series
 
     def of_side(self, shard: Shard, submissions: bool) -> Shard:
         return shard.only(shard.numbers[(shard.numbers < self.submissions) == submissions])
@@ -84,10 +84,10 @@ class Plan:
         """Each box for the shard that has the text of its first side."""
         return dealt(boxes, self.shard_of[self.owners(boxes["start"])])
 
-    def to_homes(self, boxes: Table, mutual: bool) -> Outbox:
+    def to_homes(self, boxes: Table, in_class: bool) -> Outbox:
         """Each box for the shard where its pair is judged: that of the submission, or of the later
         one. Everyone who has a common passage is led to the first few who have it."""
-        later = np.maximum(boxes["start"], boxes["source_start"]) if mutual else boxes["start"]
+        later = np.maximum(boxes["start"], boxes["source_start"]) if in_class else boxes["start"]
         return dealt(boxes, self.shard_of[self.owners(later)])
 
     def allowed(self, boxes: Table) -> Table:
@@ -97,11 +97,12 @@ class Plan:
         """The spans that lie in these texts."""
         return where(spans, np.isin(self.owners(spans["start"]), numbers))
 
-    def between(self, boxes: Table, shard: int, mutual: bool) -> Table:
+    def between(self, boxes: Table, shard: int, in_class: bool) -> Table:
         """Of the boxes at a home, those whose other text is in this shard."""
         earlier = np.minimum(boxes["start"], boxes["source_start"])
         return where(
-            boxes, self.shard_of[self.owners(earlier if mutual else boxes["source_start"])] == shard
+            boxes,
+            self.shard_of[self.owners(earlier if in_class else boxes["source_start"])] == shard,
         )
 
 

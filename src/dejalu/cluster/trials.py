@@ -6,9 +6,8 @@ import numpy as np
 from distributed import Future
 
 from dejalu.arrays.boxes import NO_BOXES, lengths, where
-from dejalu.arrays.frames import FIRST_SIDE, SOURCE_SIDE, Frame
+from dejalu.arrays.frames import FIRST_SIDE, Frame, pair_keys
 from dejalu.arrays.kernels import Ints, Table, joined
-from dejalu.arrays.parallel import batches
 from dejalu.cluster.engine import Column, Inbox, Outbox
 from dejalu.cluster.run import Run
 from dejalu.cluster.shards import Plan, Shard, dealt, received
@@ -16,16 +15,14 @@ from dejalu.pipeline.comparing import model_for
 from dejalu.preparation.preparing import words_of
 from dejalu.text.words import Words
 from dejalu.wording.model import shipped_model
-from dejalu.wording.trials import excerpt_places, excerpts_at, hold_up, trial_regions
-
-_AT_ONCE = 2_000_000  # characters of excerpts
+from dejalu.wording.trials import excerpt_places, excerpts_at, failures, trial_regions
 
 
-def after_trials(run: Run, searched: Column, mutual: bool) -> list[Future]:
+def after_trials(run: Run, searched: Column, in_class: bool) -> list[Future]:
     """The leads, less those of pairs that cannot match. Each shard's come as `with_trials`."""
     excerpts = run.exchange(_excerpts, run.shards, searched)
-    tried = run.each("Trying faint leads", partial(_failures, mutual), run.shards, excerpts)
-    return run.each("Sorting out leads", _without, searched, run.exchange(_back, tried))
+    tried = run.each("Trying faint leads", partial(_failures, in_class), run.shards, excerpts)
+    return run.each("Sorting out leads", _without, searched, run.deliver(tried))
 
 
 def with_trials(plan: Plan, frame: Frame, words: Words, leads: Table) -> tuple[Table, Table, Ints]:
@@ -56,33 +53,19 @@ def _excerpts(plan: Plan, shard: Shard, searched: tuple[Table, Table, Ints]) -> 
     }
 
 
-def _failures(mutual: bool, plan: Plan, shard: Shard, inbox: Inbox) -> Table:
-    """A region of each pair in which none holds up."""
+def _failures(in_class: bool, plan: Plan, shard: Shard, inbox: Inbox) -> Outbox:
+    """Each shard is told which of its pairs have failed."""
     regions = joined(NO_BOXES, *(some for some, _ in inbox.values()))
     excerpts = [excerpt for _, some in inbox.values() for excerpt in some]
-    order, model = np.argsort(regions["source_start"]), model_for(shipped_model(), mutual)
-    held = np.zeros(len(regions), bool)
-    # Source by source, so that a batch needs the words of only a few.
-    for batch in batches([len(excerpts[row]) for row in order], _AT_ONCE):
-        rows = order[batch]
-        sources = shard.only(plan.owners(regions["source_start"][rows]))
-        texts = [prepared.text for prepared in sources.texts]
-        here = plan.frame(sources).inward(regions.take(rows), [SOURCE_SIDE])
-        some = [excerpts[row] for row in rows]
-        held[rows] = hold_up(some, texts, words_of(sources.texts), here, model)
-    pairs = _pairs(plan, regions)
-    failed = np.flatnonzero(~np.isin(pairs, pairs[held]))
-    return regions.take(failed[np.unique(pairs[failed], return_index=True)[1]])
 
+    def fetch(numbers: Ints) -> tuple[list[str], Words]:
+        sources = shard.only(numbers).texts
+        return [prepared.text for prepared in sources], words_of(sources)
 
-def _back(plan: Plan, failures: Table) -> Outbox:
-    return plan.to_owners(failures)
+    failed = failures(excerpts, regions, plan.bounds, fetch, model_for(shipped_model(), in_class))
+    return dealt(failed, plan.shard_of[failed // len(plan.bounds)])
 
 
 def _without(plan: Plan, searched: tuple[Table, Table, Ints], inbox: Inbox) -> Table:
-    leads = searched[0]
-    return where(leads, ~np.isin(_pairs(plan, leads), _pairs(plan, received(inbox, NO_BOXES))))
-
-
-def _pairs(plan: Plan, boxes: Table) -> Ints:
-    return plan.owners(boxes["start"]) * len(plan.bounds) + plan.owners(boxes["source_start"])
+    leads, failed = searched[0], received(inbox, np.empty(0, np.int64))
+    return where(leads, ~np.isin(pair_keys(plan.bounds, leads), failed))

@@ -9,7 +9,7 @@ from dejalu.arrays.parallel import by_pairs
 from dejalu.meaning import evidence
 from dejalu.meaning.ends import Judge, fit_ends
 from dejalu.meaning.gists import Gists, widened
-from dejalu.meaning.links import find_chains, regions_around
+from dejalu.meaning.links import find_chains, link_regions
 from dejalu.meaning.reader import Reader
 from dejalu.meaning.weights import Weights
 from dejalu.progress import Progress
@@ -34,7 +34,7 @@ def align_roughly(gists: Gists, hits: Table, weights: Weights, progress: Progres
     """The boxes that word vectors make plausible, in order, with the probability of reuse."""
 
     def align(some: Table) -> Table:
-        chains = find_chains(gists, regions_around(gists, some), weights.link)
+        chains = find_chains(gists, link_regions(gists, some), weights.link)
         chances = weights.rough_passage.probability(evidence.measure(gists, chains, False))
         return judge_roughly(gists, where(chains, chances >= _CONCEIVABLE), ROUGH_REACH, weights)
 

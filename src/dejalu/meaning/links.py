@@ -21,7 +21,7 @@ _WEAKEST = -4
 _LEVELS = (-0.5, 2, (2, 3)), (_WEAKEST, 4, (1, 1))
 
 
-def regions_around(gists: Gists, hits: Table) -> Table:
+def link_regions(gists: Gists, hits: Table) -> Table:
     """The stretches to look for links in. Hits must be in order, and so are the stretches."""
     return widened(gists, cluster(hits, _CONTEXT, _CONTEXT, _PIECE), _CONTEXT)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 import numpy as np
 
 from dejalu.arrays.boxes import NO_BOXES, where
-from dejalu.arrays.frames import SOURCE_SIDE, Frame
+from dejalu.arrays.frames import pair_keys
 from dejalu.arrays.kernels import Ints, Mask, Table, joined
 from dejalu.meaning.weights import Weights
 from dejalu.pipeline.collusion import GROUP_LIMIT, from_one_side
@@ -24,7 +24,7 @@ from dejalu.wording.circles import across_circles, class_leads
 from dejalu.wording.index import build_index
 from dejalu.wording.model import Model
 from dejalu.wording.schemes import SCHEMES
-from dejalu.wording.trials import excerpt_places, excerpts_at, hold_up, trial_regions
+from dejalu.wording.trials import excerpt_places, excerpts_at, failures, trial_regions
 
 if TYPE_CHECKING:
     from dejalu.meaning.stage import MeaningStage, Rules
@@ -44,13 +44,13 @@ class Leads(NamedTuple):
     meaning: Table = NO_BOXES
 
 
-def crowding_for(mutual: bool) -> Crowding:
-    """`mutual` is for submissions among themselves, here and wherever it stands."""
-    return _CLASS_CROWDING if mutual else SOURCE_CROWDING
+def crowding_for(in_class: bool) -> Crowding:
+    """`in_class` is for submissions among themselves, here and wherever it stands."""
+    return _CLASS_CROWDING if in_class else SOURCE_CROWDING
 
 
-def model_for(model: _Judge, mutual: bool) -> _Judge:
-    return model.doubting(_CLASS_DOUBT) if mutual else model
+def model_for(model: _Judge, in_class: bool) -> _Judge:
+    return model.doubting(_CLASS_DOUBT) if in_class else model
 
 
 @dataclass(frozen=True)
@@ -110,17 +110,14 @@ class Comparison:
         meaning = model_for(self.meaning, True)
         return meaning.search(classmates, classmates, circles, wording, self.rules())
 
-    def wording(self, clusters: Table, mutual: bool) -> Table:
+    def wording(self, clusters: Table, in_class: bool) -> Table:
         """The passages that clusters lead to."""
-        model = model_for(self.model, mutual)
+        model = model_for(self.model, in_class)
         regions = regions_around(self.words, clusters)
         regions = where(regions, self._each(self.roster.may_match, regions))
         passages = align_all(self._visible, self.words, regions, model, self.progress)
-        faint = trial_regions(self.words, clusters)
-        faint = where(faint, np.isin(faint["pair"], passages["pair"]))
-        failed = np.setdiff1d(faint["pair"], faint["pair"][self._hold_up(faint, model)])
-        passages = where(passages, ~np.isin(passages["pair"], failed))
-        return from_one_side(self.words, passages) if mutual else passages
+        passages = self._after_trials(passages, clusters, model)
+        return from_one_side(self.words, passages) if in_class else passages
 
     def rules(self) -> "Rules":
         from dejalu.meaning.stage import Rules
@@ -136,13 +133,13 @@ class Comparison:
         pairs = (self.words.owners(boxes[side]).tolist() for side in ("start", "source_start"))
         return np.array(list(map(test, *pairs)), bool)
 
-    def _clusters(self, others: range, mutual: bool) -> Table:
+    def _clusters(self, others: range, in_class: bool) -> Table:
         words, roster, found = self.words, self.roster, [NO_BOXES]
-        circles = roster.circles if mutual else roster.series
-        choose = self._class_leads if mutual else None
+        circles = roster.circles if in_class else roster.series
+        choose = self._class_leads if in_class else None
         for scheme in SCHEMES if others else ():
             index = across_circles(
-                build_index(words, others, scheme), crowding_for(mutual), circles
+                build_index(words, others, scheme), crowding_for(in_class), circles
             )
             found.append(
                 find_clusters(words, roster.submissions, scheme, *index, self.progress, choose)
@@ -154,11 +151,15 @@ class Comparison:
         circles = self.roster.circles
         return class_leads(self.words, clusters, others, circles[own] != circles[others])
 
-    def _hold_up(self, regions: Table, model: Model) -> Mask:
-        if not len(regions):
-            return np.empty(0, bool)
-        sources = Frame(self.words.bounds, np.unique(self.words.owners(regions["source_start"])))
-        texts = [self._visible[number] for number in sources.numbers]
-        excerpts = excerpts_at(self._visible, excerpt_places(self.words, regions))
-        words = self.words.of_texts(sources.numbers)
-        return hold_up(excerpts, texts, words, sources.inward(regions, [SOURCE_SIDE]), model)
+    def _after_trials(self, passages: Table, clusters: Table, model: Model) -> Table:
+        words, texts = self.words, self._visible
+        pairs = pair_keys(words.bounds, passages)
+        clusters = where(clusters, np.isin(pair_keys(words.bounds, clusters), pairs))
+        faint = trial_regions(words, clusters)
+        excerpts = excerpts_at(texts, excerpt_places(words, faint))
+
+        def fetch(numbers: Ints) -> tuple[list[str], Words]:
+            return [texts[number] for number in numbers], words.of_texts(numbers)
+
+        failed = failures(excerpts, faint, words.bounds, fetch, model)
+        return where(passages, ~np.isin(pairs, failed))

@@ -32,8 +32,8 @@ class Coverage:
             series_left_out=roster.series_left_out(),
             stubs=stubs,
         )
-        partly_read = in_order([*read_in_part(documents), *broken_off])
-        return cls(compared, roster.have_counterparts(), in_order(unused), partly_read)
+        partly_read = as_listed([*read_in_part(documents), *broken_off])
+        return cls(compared, roster.have_counterparts(), as_listed(unused), partly_read)
 
     def with_library(self, documents: int, counterparts: Mask, in_series: bool) -> "Coverage":
         left_out = self.compared.series_left_out or in_series
@@ -51,5 +51,5 @@ def sorted_out(skipped: Sequence[Skipped]) -> tuple[list[Skipped], list[Skipped]
     return unused, broken_off, len(skipped) - len(unused) - len(broken_off)
 
 
-def in_order(files: Sequence[Skipped]) -> list[Skipped]:
+def as_listed(files: Sequence[Skipped]) -> list[Skipped]:
     return sorted(files, key=lambda file: (file.role != "submission", file.id))

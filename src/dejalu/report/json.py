@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from dejalu.result import Findings
+from dejalu.result import Compared, Findings
 
 FORMAT = 1
 
@@ -12,7 +12,7 @@ def render_json(findings: Findings) -> str:
     content = {
         "format": FORMAT,
         "signature": findings.signature,
-        "compared": {**fields_of(findings.compared), "summary": str(findings.compared)},
+        "compared": with_summary(findings.compared),
         "documents": findings.documents,
         "groups": findings.groups,
         "skipped": findings.skipped,
@@ -20,6 +20,10 @@ def render_json(findings: Findings) -> str:
     }
     # Escaped to ASCII, so that it reads the same in any console and holds no control codes.
     return json.dumps(content, default=fields_of) + "\n"
+
+
+def with_summary(compared: Compared) -> dict[str, object]:
+    return {**fields_of(compared), "summary": str(compared)}
 
 
 def fields_of(record: Any) -> dict[str, object]:

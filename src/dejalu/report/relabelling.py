@@ -6,7 +6,7 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from dejalu.document import Details, Document, Flag, Skipped
-from dejalu.pipeline.coverage import in_order
+from dejalu.pipeline.coverage import as_listed
 from dejalu.report.student_names import File, Key, key_of
 from dejalu.result import CheckedDocument, Citation, Findings, Match, Redaction
 
@@ -85,7 +85,7 @@ def relabelled(
             replace(g, text=blacked_out(g.text), members=sorted(map(submission, g.members)))
             for g in findings.groups
         ],
-        skipped=in_order(list(map(unread, findings.skipped))),
+        skipped=as_listed(list(map(unread, findings.skipped))),
         partly_read=sorted(map(unread, findings.partly_read), key=lambda file: file.id),
         inputs={key_of(file): file for file in sorted(inputs.values(), key=key_of)},
         redaction=Redaction(students, citations),

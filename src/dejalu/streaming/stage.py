@@ -1,9 +1,9 @@
 """Brings into a check those sources of a stream that match, and accounts for the others."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +13,13 @@ from dejalu.arrays.kernels import Ints
 from dejalu.arrays.parallel import batches
 from dejalu.document import Document, Skipped
 from dejalu.pipeline.comparing import Comparison
-from dejalu.pipeline.coverage import Coverage, in_order
+from dejalu.pipeline.coverage import Coverage, as_listed
 from dejalu.pipeline.estimates import Job
 from dejalu.reading.shortening import the_rest
 from dejalu.reading.streams import Stream
 from dejalu.result import Compared
 from dejalu.settings import names
+from dejalu.storage.digests import digest_of
 from dejalu.streaming.searching import Search
 from dejalu.streaming.spool import STUB, UNUSED, USED, Spool, spool_for
 
@@ -63,21 +64,17 @@ def streamed(
                 series_left_out=alone.compared.series_left_out or search.series_left_out,
             ),
             alone.counterparts | search.counterparts & (counts.sources + counts.own_works > 0),
-            in_order([*alone.skipped, *kept.problems(unused=True)]),
-            in_order([*alone.partly_read, *kept.problems(unused=False)]),
+            as_listed([*alone.skipped, *kept.problems(unused=True)]),
+            as_listed([*alone.partly_read, *kept.problems(unused=False)]),
         )
         yield Streamed(comparison, coverage, named)
 
 
 def _key(stream: Stream, run: Comparison, templates: Sequence[Document]) -> str:
     """The same for two runs whose pass over the stream is the same."""
-    digest = hashlib.sha256(ascii((__version__, run.signature, run.settings.sources_only)).encode())
-    for document in (*run.roster.documents, *templates):
-        digest.update(ascii((document.role, document.path, document.details)).encode())
-        digest.update(ascii(document.content).encode())
-    for part in stream.identity():
-        digest.update(ascii(part).encode())
-    return digest.hexdigest()[:32]
+    rules = __version__, run.signature, run.settings.sources_only
+    given = ((d.role, d.path, d.details, d.content) for d in (*run.roster.documents, *templates))
+    return digest_of(chain(rules, given, stream.identity()))
 
 
 @dataclass(frozen=True)

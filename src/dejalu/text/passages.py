@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dejalu.arrays.boxes import BOX, flipped, lengths, source_lengths
+from dejalu.arrays.frames import pair_keys
 from dejalu.arrays.kernels import Ints, Mask, Table
 from dejalu.text.words import Words
 
@@ -57,9 +58,6 @@ def touch_noise(words: Words, boxes: Table) -> Mask:
 
 def number_pairs(words: Words, *tables: Table) -> list[Ints]:
     """For each table of boxes of words, numbers that are the same for the same two texts."""
-    keys = [
-        words.owners(boxes["start"]) * len(words.bounds) + words.owners(boxes["source_start"])
-        for boxes in tables
-    ]
+    keys = [pair_keys(words.bounds, boxes) for boxes in tables]
     numbers = np.unique(np.concatenate(keys), return_inverse=True)[1]
     return np.split(numbers, np.cumsum([len(boxes) for boxes in tables[:-1]], dtype=int))

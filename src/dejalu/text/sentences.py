@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dejalu.arrays.frames import owners
 from dejalu.arrays.kernels import Ints, Table, collect, kernel
 from dejalu.text.words import FULL_MASS, LINE, SENTENCE, STOP_BEFORE_LOWER, Words
 
@@ -29,8 +30,7 @@ class Sentences:
         return len(self.starts) - 1
 
     def owners(self, sentences: Ints) -> Ints:
-        """The text that each sentence lies in."""
-        return np.searchsorted(self.bounds, sentences, side="right") - 1
+        return owners(self.bounds, sentences)
 
     def in_words(self, boxes: Table) -> Table:
         """Boxes of sentences as boxes of words."""
@@ -43,7 +43,7 @@ class Sentences:
         """Boxes of words as the boxes of sentences that hold them."""
         converted = boxes.copy()
         for side in ("", "source_"):
-            converted[f"{side}start"] = self.starts.searchsorted(boxes[f"{side}start"], "right") - 1
+            converted[f"{side}start"] = owners(self.starts, boxes[f"{side}start"])
             converted[f"{side}end"] = self.starts.searchsorted(boxes[f"{side}end"])
         return converted
 

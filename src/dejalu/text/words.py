@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from dejalu.arrays.frames import owners
 from dejalu.arrays.kernels import Ints, Mask, Table, collect, joined, kernel
 from dejalu.arrays.parallel import batches, each_batch
 from dejalu.progress import Progress, silent
@@ -88,8 +89,7 @@ class Words:
     noise: Noise = NO_NOISE
 
     def owners(self, positions: Ints) -> Ints:
-        """The text that each position lies in."""
-        return np.searchsorted(self.bounds, positions, side="right") - 1
+        return owners(self.bounds, positions)
 
     def positions(self, text: int, start: int, end: int) -> list[int]:
         """The span of the words that start within a span of code points of one text."""
@@ -116,7 +116,9 @@ class Words:
 
     def keep(self, texts: Mask, words: Mask) -> "Words":
         """Some of the texts, with some of their words. This uses up the table, to save a copy."""
-        kept = words & np.append(np.repeat(texts, np.diff(self.bounds)), True)
+        kept = words.copy()
+        for text in np.flatnonzero(~texts):
+            kept[self.bounds[text] : self.bounds[text + 1]] = False
         dropped = np.flatnonzero(~kept)
         bounds = self.bounds - np.searchsorted(dropped, self.bounds)
         table = self.table[: _close_gaps(self.table, kept)]
@@ -152,7 +154,8 @@ def split_words(texts: Sequence[str], progress: Progress = silent) -> Words:
     parts = batches(lengths, _BATCH_CHARACTERS)
     # Each batch's rows are moved at once, so that the next can use their memory again.
     table, size = np.empty(lengths.sum() // _LEAST_USUAL_WIDTH + 1, WORD), 0
-    bounds, noises = [np.zeros(1, np.int64)], []
+    bounds: list[Ints] = [np.zeros(1, np.int64)]
+    noises = []
     for rows, counts, noise in each_batch(split, parts, "Finding words", progress):
         if size + len(rows) >= len(table):
             table.resize(2 * (size + len(rows)), refcheck=False)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dejalu.arrays.boxes import BOX, NO_BOXES, cluster, in_order
+from dejalu.arrays.frames import SIDES
 from dejalu.arrays.kernels import Ints, Row, Table, collect, joined, kernel
 from dejalu.arrays.parallel import batches, run_batches
 from dejalu.progress import Progress, silent
@@ -96,16 +97,21 @@ def regions_around(words: Words, clusters: Table, margin: int = MARGIN) -> Table
     """Regions in order, with pairs numbered from 0."""
     regions = clusters.copy()
     regions["pair"] = number_pairs(words, regions)[0]
-    _add_margin(words, regions, "start", "end", margin)
-    _add_margin(words, regions, "source_start", "source_end", SOURCE_MARGIN)
-    return cluster(in_order(regions), 0, 0)
+    hunch = regions["weight"] == HUNCH
+    margins = (np.where(hunch, _HUNCH_MARGIN, usual) for usual in (margin, SOURCE_MARGIN))
+    return cluster(in_order(with_margins(words, regions, *margins)), 0, 0)
 
 
-def _add_margin(words: Words, regions: Table, start: str, end: str, margin: int) -> None:
-    texts = words.owners(regions[start])
-    margins = np.where(regions["weight"] == HUNCH, _HUNCH_MARGIN, margin)
-    regions[start] = np.maximum(regions[start] - margins, words.bounds[texts])
-    regions[end] = np.minimum(regions[end] + margins, words.bounds[texts + 1])
+def with_margins(
+    words: Words, boxes: Table, margin: Ints | int, source_margin: Ints | int
+) -> Table:
+    """As far as their texts go."""
+    wide = boxes.copy()
+    for (start, end), reach in zip(SIDES, (margin, source_margin), strict=True):
+        texts = words.owners(boxes[start])
+        wide[start] = np.maximum(boxes[start] - reach, words.bounds[texts])
+        wide[end] = np.minimum(boxes[end] + reach, words.bounds[texts + 1])
+    return wide
 
 
 @kernel

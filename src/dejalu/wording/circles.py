@@ -8,6 +8,7 @@ it. So the first `limit + 1` texts and those few are all that one needs to know 
 import numpy as np
 
 from dejalu.arrays.boxes import where
+from dejalu.arrays.frames import owners
 from dejalu.arrays.kernels import Ints, Mask, Table
 from dejalu.text.words import Words
 from dejalu.wording.candidates import Crowding
@@ -26,7 +27,7 @@ def across_circles(index: Index, crowding: Crowding, circles: Ints) -> tuple[Ind
     later = keys[crowding.limit :]
     places = np.flatnonzero(np.isin(keys, later[later == keys[: len(later)]]))
     prints = np.unique(index.fingerprints()[places], return_inverse=True)[1]
-    texts = index.bounds.searchsorted(index.postings[places] & POSITION_MASK, "right") - 1
+    texts = owners(index.bounds, index.postings[places] & POSITION_MASK)
     holders, holder_at = np.unique(prints << 32 | texts, return_inverse=True)
     kept = np.ones(len(keys), bool)
     kept[places] = are_found(holders >> 32, circles[holders & 0xFFFFFFFF], crowding)[holder_at]

@@ -22,7 +22,7 @@ from dejalu.arrays.kernels import Mask, Table, joined
 from dejalu.text.passages import EDITED, SUMMARISED, VERBATIM, as_boxes, as_passages, touch_noise
 from dejalu.text.shapes import spell
 from dejalu.text.words import FULL_MASS, Words, code_points
-from dejalu.wording.candidates import MARGIN, SOURCE_MARGIN
+from dejalu.wording.candidates import MARGIN, SOURCE_MARGIN, with_margins
 from dejalu.wording.passages import CERTAIN_RUN
 from dejalu.wording.seeds import find_seeds
 from dejalu.wording.traces import BURST, find_traces
@@ -122,7 +122,7 @@ def _pieces(texts: Sequence[str], words: Words, regions: Table) -> Table:
     found = []
     while len(regions):
         pieces = _traced(texts, words, regions)
-        wanted, held = _widened(words, pieces, _ROOM), regions[pieces["pair"]]
+        wanted, held = with_margins(words, pieces, _ROOM, _ROOM), regions[pieces["pair"]]
         cut = np.zeros(len(pieces), bool)
         for start, end in SIDES:
             cut |= (wanted[start] < held[start]) | (wanted[end] > held[end])
@@ -130,18 +130,10 @@ def _pieces(texts: Sequence[str], words: Words, regions: Table) -> Table:
         growing = pieces["pair"][cut]
         found.append(where(pieces, ~np.isin(pieces["pair"], growing)))
         pieces = where(pieces, cut)
-        wider = as_boxes(_widened(words, pieces, 2 * _ROOM + lengths(pieces)))
+        reach = 2 * _ROOM + lengths(pieces)
+        wider = as_boxes(with_margins(words, pieces, reach, reach))
         regions = cluster(in_order(where(regions, np.isin(regions["pair"], growing)), wider), 0, 0)
     return in_order(*found)
-
-
-def _widened(words: Words, boxes: Table, reach: Table | int) -> Table:
-    wide = boxes.copy()
-    for start, end in SIDES:
-        texts = words.owners(boxes[start])
-        wide[start] = np.maximum(boxes[start] - reach, words.bounds[texts])
-        wide[end] = np.minimum(boxes[end] + reach, words.bounds[texts + 1])
-    return wide
 
 
 def _traced(texts: Sequence[str], words: Words, regions: Table) -> Table:
