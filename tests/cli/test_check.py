@@ -198,3 +198,34 @@ def test_output_does_not_take_the_name_of_an_office_file(run, write, option, nam
     assert outcome.status == 2
     assert "a name ending in" in outcome.err
     assert essay.read_text() == "an essay"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "earlier"),
+    [
+        ("check a.txt --fast", "dejalu-report.html"),
+        ("check empty.txt --against a.txt --fast", "dejalu-report.html"),
+        ("check a.txt --fast --library shelf --add", "dejalu-report.html"),
+        ("check a.txt --fast --report r.html", "r.html"),
+        ("check a.txt --fast --json r.json", "r.json"),
+        ("check a.txt --fast --csv r.csv", "r.csv"),
+        ("check a.txt --fast --clusters r.jsonl", "r.jsonl"),
+        ("check a.txt --fast --reports each", "each/report-a.txt.html"),
+        ("style empty.txt --json r.json", "r.json"),
+    ],
+)
+def test_a_run_that_checks_nothing_replaces_nothing(run, write, arguments, earlier):
+    write("a.txt", PEAT), write("empty.txt", "")
+    kept = write(earlier, content := '<meta name="generator" content="dejalu"> A review.')
+    outcome = run(*arguments.split())
+    assert outcome.status == (3 if "--add" in arguments else 2)
+    assert kept.read_text() == content
+    assert f"Left {earlier.partition('/')[0]} as it was" in outcome.err
+    assert "Report:" not in outcome.err
+
+
+def test_a_run_that_checks_nothing_still_gives_its_reasons_in_a_new_file(run, write):
+    write("empty.txt", "")
+    fresh = write("r.json", "")
+    assert run("check", "empty.txt", "--fast", "--json", fresh).status == 2
+    assert json.loads(fresh.read_bytes())["skipped"][0]["reason"] == "the file is empty"

@@ -180,6 +180,7 @@ def test_the_command_line(client, run, write, tmp_path):
         assert message in run(*command, *options).err
     assert "cannot be loaded" in run(*command[:2], *command[3:], "--model", "nonesuch").err
     assert "need a cluster" in run("check", "class", "--parquet", "out").err
+    assert "were kept" in run("check", "class/a.txt", *command[2:], "--parquet", "out").err
     assert (tmp_path / "out" / "check.json").exists() and theirs.exists()
     write("dejalu.toml", f'scheduler = "{client.scheduler.address}"')
     assert "cannot name a scheduler" in run("check", "class").err

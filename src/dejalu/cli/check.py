@@ -11,7 +11,7 @@ from dejalu.cli import status
 from dejalu.cli.cluster import conclude, connected
 from dejalu.cli.library import print_changes
 from dejalu.cli.options import Output, Switch
-from dejalu.cli.outputs import STANDARD_OUTPUT, require_outputs
+from dejalu.cli.outputs import STANDARD_OUTPUT, require_outputs, unless_taken
 from dejalu.cli.startup import load_numba
 from dejalu.settings import DEFAULT_MODEL
 
@@ -153,8 +153,8 @@ def check(
         )
         if anonymise:
             result = result.anonymised()
-        if reports:
-            result.write_reports(reports, progress)
+    if not _checked_any(result):
+        outputs = _Outputs(*map(unless_taken, outputs))
     outputs.write(result, messages)
 
     stored = False
@@ -190,11 +190,13 @@ class _Outputs(NamedTuple):
             renderer_for(self.clusters)  # refuses an unknown format
 
     def write(self, result: "dejalu.Result", messages: "Console") -> None:
-        """All but `reports`, which take long enough to show their progress."""
-        from dejalu.cli.console import console
+        from dejalu.cli.console import console, showing_progress
         from dejalu.report.likely_templates import likely_templates
         from dejalu.report.terminal import one_line, print_problems, print_table
 
+        if self.reports:
+            with showing_progress() as progress:
+                result.write_reports(self.reports, progress)
         if piped := self.json == STANDARD_OUTPUT:
             sys.stdout.write(result.to_json())
         elif self.json:
@@ -225,10 +227,13 @@ class _Outputs(NamedTuple):
                 messages.print(one_line(f"{label}: {path}"))
 
 
+def _checked_any(result: "dejalu.Result") -> bool:
+    return any(d.score is not None or d.style_was_judged for d in result.documents)
+
+
 def _status(result: "dejalu.Result", stored: bool, fail_above: float | None) -> int:
     scores = [document.score for document in result.documents if document.score is not None]
-    judged = any(document.style_was_judged for document in result.documents)
-    if not (scores or stored or judged):
+    if not (stored or _checked_any(result)):
         forgotten = result.documents and not result.compared.sources_given
         alone = forgotten and not result.compared.classmates
         advice = "; name sources to compare with after --against" if alone else ""

@@ -27,6 +27,19 @@ def require_outputs(
             raise DejaluError(f"two output options name the same file, {one}")
 
 
+def unless_taken(path: Path | None) -> Path | None:
+    """For a run that checked nothing. Its reasons may go to a new file, but replace nothing."""
+    from dejalu.cli.console import console
+    from dejalu.report.terminal import one_line
+
+    if not path or path == STANDARD_OUTPUT:
+        return path
+    if any(path.iterdir()) if path.is_dir() else path.is_file() and path.stat().st_size:
+        console(stderr=True).print(one_line(f"Left {path} as it was, since nothing was checked."))
+        return None
+    return path
+
+
 def write_figures(path: Path | None, figures: object) -> bool:
     """Write JSON, if it was asked for. Returns whether it took standard output."""
     from dejalu.report.files import write_whole

@@ -6,7 +6,7 @@ from pathlib import Path
 import dejalu
 from dejalu.cli import status
 from dejalu.cli.options import Output
-from dejalu.cli.outputs import STANDARD_OUTPUT, require_outputs
+from dejalu.cli.outputs import STANDARD_OUTPUT, require_outputs, unless_taken
 from dejalu.cli.startup import load_numba
 
 
@@ -28,6 +28,9 @@ def style(paths: list[Path], /, *, json: Output = None) -> int:
     with showing_progress() as progress:
         result = dejalu.check_style(paths, progress=progress)
 
+    judged = [document.style_was_judged for document in result.documents]
+    if not any(judged):
+        json = unless_taken(json)
     if json == STANDARD_OUTPUT:
         sys.stdout.write(result.to_json())
     else:
@@ -36,7 +39,6 @@ def style(paths: list[Path], /, *, json: Output = None) -> int:
         print_style(result, console())
     print_problems(result, console(stderr=True), but=STYLE_CHANGE)
 
-    judged = [document.style_was_judged for document in result.documents]
     if not any(judged):
         raise dejalu.DejaluError("no document could be judged")
     whole = all(judged) and not result.skipped and not result.partly_read

@@ -84,7 +84,7 @@ def check_on_cluster(request: Request) -> Findings:
 def checked(
     request: Request,
     keep: Callable[[Scored], Any],
-    before_keeping: Callable[[], None] = lambda: None,
+    before_keeping: Callable[[Coverage], None] = lambda _: None,
 ) -> Iterator[Outcome]:
     """The workers apply `keep` to their parts. Until the block ends well, a new run can resume."""
     if request.work:
@@ -95,7 +95,7 @@ def checked(
         in_sources = _found(run, settings, "the sources", False, bool(roster.sources))
         in_class = _found(run, settings, "the submissions", True, len(roster.classmates) > 1)
         groups = find_groups(run, in_class, in_sources)
-        before_keeping()
+        before_keeping(coverage)
         yield Outcome(signature, coverage, score(run, in_sources, in_class, groups, keep))
     remove_progress(run.work)
     # A folder that is not shared is on each machine.

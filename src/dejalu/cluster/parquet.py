@@ -25,6 +25,7 @@ from dejalu.cluster.checking import (
 from dejalu.cluster.scoring import Scored
 from dejalu.document import Skipped
 from dejalu.errors import DejaluError
+from dejalu.pipeline.coverage import Coverage
 from dejalu.reading.listing import Location
 from dejalu.reading.names import is_debris
 from dejalu.report.json import FORMAT, fields_of
@@ -124,7 +125,9 @@ def _parts(folder: UPath) -> list[UPath]:
     return [p for table in _TABLES for p in _inside(folder / table) if not is_debris(p.name)]
 
 
-def _clear(folder: UPath) -> None:
+def _clear(folder: UPath, coverage: Coverage) -> None:
+    if _parts(folder) and not coverage.counterparts.any():
+        raise DejaluError(f"no submission could be checked, so the tables in {folder} were kept")
     for path in (folder / _ABOUT, *_parts(folder)):
         path.unlink(missing_ok=True)
 
