@@ -311,3 +311,29 @@ def test_a_classmates_passage_that_ends_inside_an_address():
     page = pages_about_each(dejalu.check(essays, fast=True), False)[0]
     ((_, passage),) = page["texts"][1]["pieces"]
     assert passage == f"{SHARED} Write to {'█' * 14}"
+
+
+@pytest.mark.parametrize("letter", ["a", "\N{CYRILLIC SMALL LETTER A}"])
+def test_a_groups_passage_that_ends_inside_an_address(letter):
+    shared = f"{CROWDED.replace('a', letter, 9)} Write to quillon.vexley"
+    essays = {
+        f"s{n:02}": f"{prose(n, 50)}\n\n{shared}@{host * 5}.{host * 2} {prose((n, 2), 40)}"
+        for n, host in enumerate("abcdefghijklm")
+    }
+    essays["s13"] = f"{prose(13, 50)}\n\n{CROWDED} Write to me soon. {prose(14, 40)}"
+    result = dejalu.check(essays, fast=True)
+    assert result.groups[0].text.endswith("quillon.vexley@")
+    blind = result.anonymised()
+    assert blind.groups[0].text.endswith(f"Write to {'█' * 15}")
+    pages = [page_data(blind, False), *pages_about_each(result, False)]
+    assert "quillon" not in str([blind.to_json(), pages, pages_about_each(result, True)])
+
+
+@pytest.mark.parametrize("anonymous", [False, True])
+def test_a_long_reference_that_is_cut_inside_an_address(anonymous):
+    reference = (
+        f"Ash, B. (2001). {'Fens and mires, ' * 23}"[:383] + " quillon.vexley@school.example"
+    )
+    essay = f"{prose(1, 60)}\n\nReferences\n\n{reference}\n\nHale, C. (2002). Bogs. Murray."
+    (page,) = pages_about_each(dejalu.check({"a": essay}, {"b": PEAT}, fast=True), anonymous)
+    assert page["works"][0][0] == reference[:384] + "█" * 16

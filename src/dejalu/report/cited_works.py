@@ -56,8 +56,9 @@ def cited_but_not_supplied(findings: Findings) -> list[Work]:
     works: dict[int, Work] = {}
     for number, document in enumerate(findings.documents):
         for citation in citations[document.id]:
-            work = works.setdefault(citation.work, Work(citation.reference))
-            work.reference = max(work.reference, citation.reference, key=len)
+            reference = citation.reference[:_LONGEST_REFERENCE]  # only now that names are gone
+            work = works.setdefault(citation.work, Work(reference))
+            work.reference = max(work.reference, reference, key=len)
             work.documents.add(number)
     return sorted(works.values(), key=lambda w: (-len(w.documents), w.reference.casefold()))
 
@@ -71,7 +72,7 @@ def unsupplied_citations(
     cited = {d.id: list(_references(findings.text(d.id), d)) for d in findings.documents}
     works: dict[tuple[str, str], str] = {}
     for key, reference in chain.from_iterable(cited.values()):
-        works[key] = max(works.get(key, ""), reference, key=len)
+        works[key] = max(works.get(key, ""), reference[:_LONGEST_REFERENCE], key=len)
 
     supplied = supplied or SuppliedWorks(findings)
     missing = (k for k in works if not supplied.has_any(_words(" ".join(k)), _title(works[k])))
@@ -85,8 +86,9 @@ def unsupplied_citations(
 def _references(text: str, document: CheckedDocument) -> Iterator[tuple[tuple[str, str], str]]:
     lists = [(part.start, part.end) for part in document.excluded if part.kind == "bibliography"]
     for entry in (entry for span in lists for entry in split_entries(text, *span)):
-        reference = " ".join(entry.split())[:_LONGEST_REFERENCE]
-        address, prose = _ADDRESS.search(reference), _ADDRESS.sub("", reference)
+        reference = " ".join(entry.split())
+        opening = reference[:_LONGEST_REFERENCE]
+        address, prose = _ADDRESS.search(opening), _ADDRESS.sub("", opening)
         surname, year = _SURNAME.search(prose), _YEAR.search(prose)
         if surname and year:
             yield (_folded(surname[0]), year[0]), reference

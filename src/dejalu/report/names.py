@@ -13,7 +13,7 @@ from dejalu.report.student_names import File, Key, Name, Vocabulary, is_caseless
 from dejalu.text.spans import union
 from dejalu.text.words import split_words
 
-_BLOCK = "█"
+BLOCK = "█"
 _BETWEEN_NAMES = re.compile(r"[\s,._'’-]{1,8}(?:[^\W\d_](?:\.? |['’])|[a-z]{2,3} ){0,2}")
 # A line such as "Name: Will", "W. Brown" or "Brown 2".
 _BEFORE_LONE_NAME = re.compile(r"(?:.*:)?[\W\d]*(?:[^\W\d_]\. ?)*")
@@ -103,7 +103,7 @@ class Names:
         pieces: list[str] = []
         done = 0
         for start, end in union(spans):
-            pieces += text[done:start], _BLOCK * (end - start)
+            pieces += text[done:start], BLOCK * (end - start)
             done = end
         return "".join(pieces) + text[done:]
 

@@ -6,6 +6,7 @@ What is left out is gone from the findings themselves, so no output made from th
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 from dejalu.document import Content, Details, Document, Skipped
@@ -14,7 +15,7 @@ from dejalu.reading.details import from_export
 from dejalu.report.cited_works import SuppliedWorks, unsupplied_citations
 from dejalu.report.group_copies import GroupCopies, matched_part
 from dejalu.report.names import Names
-from dejalu.report.relabelling import is_published, matches_by_source, relabelled
+from dejalu.report.relabelling import BlackOut, is_published, matches_by_source, relabelled
 from dejalu.report.student_names import File, Key, details_of, key_of, text_of
 from dejalu.result import CheckedDocument, Findings, Group, Match, Redaction
 from dejalu.text.spans import union
@@ -39,7 +40,13 @@ def anonymised(findings: Findings) -> Findings:
     students = _students(findings)
     redaction = Redaction(_numbered(students), unsupplied_citations(findings))
     labels, names = anonymous_ids(findings), _names_of(students)
-    return replace(relabelled(findings, labels, names.blacked_out, redaction), anonymous=True)
+    copies = GroupCopies(findings)
+    groups = [
+        replace(group, text=copies.blacked_out(group.id, group.text, names.blacked_out))
+        for group in findings.groups
+    ]
+    blind = replace(findings, groups=groups, anonymous=True)
+    return relabelled(blind, labels, names.blacked_out, redaction)
 
 
 def about_each(findings: Findings, ids: Iterable[str]) -> Iterator[Findings]:
@@ -92,7 +99,8 @@ def _about_one(
                 kept.append(file)
         return kept
 
-    document, groups = _with_matched_copies(findings, document, copies)
+    black_out = partial(names.blacked_out, but=theirs)
+    document, groups = _with_matched_copies(findings, document, copies, black_out)
     alone = replace(
         findings,
         documents=[document],
@@ -102,7 +110,7 @@ def _about_one(
         inputs=inputs | {("submission", id): own},
     )
     redaction = Redaction({}, unsupplied_citations(alone, supplied))
-    alone = relabelled(alone, labels, lambda text: names.blacked_out(text, but=theirs), redaction)
+    alone = relabelled(alone, labels, black_out, redaction)
     # Only now, since a passage may end in the middle of a name or an address.
     excerpts = {
         source: _only_passages(alone.inputs[source], matches)
@@ -113,7 +121,7 @@ def _about_one(
 
 
 def _with_matched_copies(
-    findings: Findings, document: CheckedDocument, copies: GroupCopies
+    findings: Findings, document: CheckedDocument, copies: GroupCopies, black_out: BlackOut
 ) -> tuple[CheckedDocument, list[Group]]:
     """A group's text is a classmate's, and may be more than this submission shares. It becomes
     the matched parts alone, and each match says where its part is."""
@@ -123,7 +131,10 @@ def _with_matched_copies(
         if not match.group:
             return match
         passage = findings.text(document.id)[match.start : match.end]
-        part = matched_part(copies.beside(document.id, match), passage)
+        copy = copies.beside(document.id, match)
+        part = (
+            copy and copies.blacked_out(match.group, copy, black_out)[matched_part(copy, passage)]
+        )
         before = texts.get(match.group, "")
         texts[match.group] = f"{before}{part}\n\n"
         return replace(match, source_start=len(before), source_end=len(before) + len(part))
