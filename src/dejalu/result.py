@@ -9,6 +9,7 @@ from dejalu.document import Details, Document, Flag, Role, Skipped, Span
 Kind = Literal["verbatim", "edited", "reworded", "summarised", "translated"]
 Attribution = Literal["none", "cited", "quoted", "quoted-and-cited"]
 STYLE_CHANGE, STYLE_NOT_JUDGED = "style-change", "style-not-judged"  # kinds of flag
+_SMALLEST_CLASS = 5  # authors; fewer are as likely to have sent an editor their manuscripts
 
 
 @dataclass(slots=True)
@@ -113,6 +114,11 @@ class Compared:
     series_left_out: bool = False  # whether some of all these were in a submission's own series
     stubs: int = 0  # sources in dumps that were given, and are too short to hold a match
 
+    @property
+    def peer(self) -> str:
+        """What to call another submission."""
+        return "classmate" if self.classmates + 1 >= _SMALLEST_CLASS else "other submission"
+
     def __str__(self) -> str:
         sources = counted(self.sources_given, "source")
         if self.sources < self.sources_given:
@@ -122,8 +128,8 @@ class Compared:
         own = f", {counted(self.own_works, 'earlier work')}" if self.own_works else ""
         library = "" if self.library is None else f", {counted(self.library, 'library document')}"
         series = ", except within a series" if self.series_left_out else ""
-        classmates = counted(self.classmates, "classmate")
-        return f"{classmates}, {sources}{own}{library}{series}; not the web"
+        peers = f"{counted(self.classmates, self.peer)}, " if self.classmates else ""
+        return f"{peers}{sources}{own}{library}{series}; not the web"
 
 
 def counted(number: int, noun: str) -> str:

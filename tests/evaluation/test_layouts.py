@@ -76,7 +76,7 @@ def test_check_and_evaluate_take_pan_pc_whole(run, write):
         write(f"pc/suspicious-document/part{n}/{name}.xml", labels(f"{name}.txt", *some))
     command = "check pc/suspicious-document --against pc/source-document --fast --json run.json"
     outcome = run(*command.split())
-    assert outcome.status == 0 and "1 classmate, 2 sources;" in outcome.out
+    assert outcome.status == 0 and "1 other submission, 2 sources;" in outcome.out
     figures = run("evaluate", "pc", "run.json", "--listed-only", "--json", "-").json
     assert list(figures) == ["suspicious-document/part1", "suspicious-document/part2", "overall"]
     assert figures["overall"]["cases"] == 2 and figures["overall"]["macro"]["plagdet"] > 0.99

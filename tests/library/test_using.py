@@ -274,10 +274,7 @@ def test_the_commands(run, write):
     jsonschema.validate(
         checked.json, json.loads((EXAMPLES.parent / "docs/result.schema.json").read_bytes())
     )
-    assert (
-        checked.json["compared"]["summary"]
-        == "0 classmates, 0 sources, 1 library document; not the web"
-    )
+    assert checked.json["compared"]["summary"] == "0 sources, 1 library document; not the web"
     assert "Indexing the meaning of 1 library document" in checked.err
     (match,) = checked.json["documents"][0]["matches"]
     text = run("text", "lib", "--id", match["source"]).out

@@ -21,7 +21,7 @@ def test_both_submissions_get_the_same_match():
 def test_sources_only_leaves_classmates_out():
     result = dejalu.check(essays([0, 1], P), {"source": BEAVERS}, sources_only=True, fast=True)
     assert [document.score for document in result.documents] == [0, 0]
-    assert str(result.compared) == "0 classmates, 1 source; not the web"
+    assert str(result.compared) == "1 source; not the web"
 
 
 def test_being_summarised_by_a_classmate_is_shown_but_not_counted():

@@ -44,7 +44,10 @@ def test_a_series_is_not_matched_with_itself_however_it_is_typed(write):
     result = dejalu.check(issues(a=3, b=1), metadata=metadata, fast=True)
     own = ["a-000", "a-001", "a-002"]
     assert partners(result) == {"b-000": own} | {id: ["b-000"] for id in own}
-    assert str(result.compared) == "3 classmates, 0 sources, except within a series; not the web"
+    assert (
+        str(result.compared)
+        == "3 other submissions, 0 sources, except within a series; not the web"
+    )
 
 
 @pytest.mark.parametrize("role", ["against", "own"])
@@ -57,7 +60,7 @@ def test_nor_is_it_matched_in_another_role(write, role):
 
 def test_a_series_that_kept_nothing_apart_is_not_mentioned(check):
     result = check(issues(a=2), issues(b=2), sources_only=True)
-    assert str(result.compared) == "0 classmates, 2 sources; not the web"
+    assert str(result.compared) == "2 sources; not the web"
 
 
 def test_with_only_its_own_series_a_document_was_not_compared(check):

@@ -195,6 +195,26 @@ def test_a_classmate_is_never_called_the_source(show):
         assert "source" not in page.inner_text("main").lower().replace("0 sources", "")
 
 
+@pytest.mark.parametrize(
+    ("count", "compared"),
+    [(1, "1 source"), (4, "3 other submissions, 1 source"), (5, "4 classmates, 1 source")],
+)
+def test_only_a_class_has_classmates(show, run, write, tmp_path, count, compared):
+    for n in range(count):
+        write(f"in/{n}.txt", f"{PEAT_PARAGRAPHS[0]}\n\n{BEAVERS}\n\n{prose(n, 50)}")
+    check = "check", "in", "--against", write("peat.txt", PEAT), "--fast"
+    outcome = run(*check, "--report", "all.html", "--reports", "each")
+    assert f"Compared with {compared};" in outcome.out
+    shown = [outcome.out + outcome.err]
+    for report in ("all.html", "each/report-0.txt.html"):
+        page, text = show(tmp_path / report), ""
+        for place in ("", "submission/1", "submission/1/passage/2", "shared", "sources"):
+            go(page, place)
+            text += page.inner_text("#app")
+        shown.append(text)
+    assert ["class" in text.lower() for text in shown] == [count == 5] * 3
+
+
 def test_a_saved_review_keeps_dismissals_and_notes(show, result, tmp_path):
     page, place = show(result), place_of(result, "rtl.txt")
     go(page, f"{place}/passage/6")

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from dejalu.document import Document
-from dejalu.result import CheckedDocument, Findings, Match
+from dejalu.result import CheckedDocument, Findings, Match, counted
 
 CAUTION = "A score is evidence to read, not a verdict."
 STYLE_CAUTION = (
@@ -12,7 +12,6 @@ STYLE_CAUTION = (
     "passages raise no flag, and a flag says nothing about machine-written text."
 )
 NOT_CHECKED = "not checked"
-_ROLES = {"submission": " (classmate)", "library": " (library)", "own": " (own work)"}
 _FILED_UNDER = re.compile(r".*_assignsubmission_(?:file|onlinetext)[_/]*")
 
 
@@ -28,8 +27,15 @@ def percent(share: float | None) -> str:
 def origin(findings: Findings, match: Match) -> str:
     """Where else a passage is. A classmate is never called its source."""
     if match.group is not None:
-        return f"{len(findings.groups[match.group - 1].members) - 1} classmates"
-    return full_title(findings.source_of(match)) + _ROLES.get(match.source_role, "")
+        return group_name(findings, match.group)
+    roles = {"submission": findings.compared.peer, "library": "library", "own": "own work"}
+    name, role = full_title(findings.source_of(match)), roles.get(match.source_role)
+    return f"{name} ({role})" if role else name
+
+
+def group_name(findings: Findings, group: int) -> str:
+    """As one of its members sees it."""
+    return counted(len(findings.groups[group - 1].members) - 1, findings.compared.peer)
 
 
 def full_title(document: Document) -> str:

@@ -9,7 +9,7 @@ from dejalu.document import Document, Role, Span
 from dejalu.reading.shortening import shortened
 from dejalu.report.cited_works import cited_but_not_supplied
 from dejalu.report.excerpts import in_context, shared_words
-from dejalu.report.figures import CAUTION, STYLE_CAUTION, full_title, titled
+from dejalu.report.figures import CAUTION, STYLE_CAUTION, full_title, group_name, titled
 from dejalu.report.group_copies import GroupCopies
 from dejalu.report.json import fields_of
 from dejalu.report.likely_templates import likely_templates
@@ -63,6 +63,8 @@ def page_data(findings: Findings, alone: bool) -> Record:
         "caution": CAUTION,
         "style_caution": STYLE_CAUTION,
         "compared": str(findings.compared),
+        "peer": findings.compared.peer,
+        "peers": findings.compared.classmates,
         "alone": alone,
         "texts": texts.records(),
         "documents": documents,
@@ -131,7 +133,7 @@ class _Texts:
         records: list[Record] = []
         for key, number in self._numbers.items():
             if isinstance(key, int):
-                record = {"name": f"{len(self._findings.groups[key - 1].members) - 1:,} classmates"}
+                record = {"name": group_name(self._findings, key)}
                 length = self._group_lengths[key]
                 pieces = [(start, copy) for copy, start in self._copy_starts[key].items()]
             else:

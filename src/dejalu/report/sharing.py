@@ -85,8 +85,8 @@ def _about_one(
     for source in matches_by_source(findings, document):
         inputs[source] = findings.inputs[source]
         if source in hidden:
-            noun = "Classmate" if source[0] == "submission" else "Earlier work"
-            labels[source] = f"{noun} {next(numbers)}"
+            noun = findings.compared.peer if source[0] == "submission" else "earlier work"
+            labels[source] = f"{noun.capitalize()} {next(numbers)}"
 
     def its_concern(files: list[Skipped]) -> list[Skipped]:
         """A file written with others counts too, but its name and authors may be theirs."""

@@ -30,7 +30,8 @@ function redraw() {
   else if (submission) refill(main, documentView(submission));
   else refill(main, (view === "shared" ? collusionView : view === "sources" ? sourcesView : overview)());
 
-  const tabs = data.alone ? { "": "Submission" } : { "": "Overview", shared: "Classmates" };
+  const tabs = data.alone ? { "": "Submission" } : { "": "Overview" };
+  if (!data.alone && submissions.length > 1) tabs.shared = inClass ? "Classmates" : "Shared";
   tabs.sources = "Sources";
   const tab = ([name, title]) =>
     h("a", { href: `#/${name}`, "aria-current": name === (view in tabs ? view : "") && "true" }, title);

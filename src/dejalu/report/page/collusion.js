@@ -106,7 +106,7 @@ function templatePanel(copies, index) {
     h("blockquote", { dir: "auto", tabindex: 0 }, texts[owner].slice(start, end)),
     h("p", { class: "faint" }, decided
       ? "These words are left out of every score."
-      : "Text that most of a class shares is usually the assignment’s own. It makes no group below, but it counts in the scores until you treat it as a template."));
+      : "Text that most submissions share is usually the assignment’s own. It makes no group below, but it counts in the scores until you treat it as a template."));
 }
 
 function collusionView() {
@@ -116,7 +116,7 @@ function collusionView() {
     const clusters = clustersOf(links.filter(({ share }) => 100 * share >= threshold - 1e-9));
     const weaker = links.length - clusters.reduce((sum, cluster) => sum + cluster.links.length, 0);
     shown.textContent = `${threshold}%`;
-    const none = data.compared.startsWith("0 classmates")
+    const none = !data.peers
       ? "The submissions were not compared with each other."
       : `No submissions share that much${data.templates.length ? ", apart from the text above" : ""}.`;
     refill(groups,
@@ -129,8 +129,8 @@ function collusionView() {
   };
   fill();
   return [
-    h("h1", null, "Shared between classmates"),
-    h("p", { class: "scope" }, "The texts alone do not show who wrote a passage first. What two students both took from a given source or the library is shown against that source, and not here."),
+    h("h1", null, `Shared between ${inClass ? "classmates" : "submissions"}`),
+    h("p", { class: "scope" }, "The texts alone do not show who wrote a passage first. What two authors both took from a given source or the library is shown against that source, and not here."),
     data.templates.map(templatePanel),
     h("p", { class: "threshold" },
       h("label", { for: "threshold" }, "Link two submissions that share at least "), shown, " of either ",

@@ -6,7 +6,7 @@ const ATTRIBUTIONS = {
   quoted: "Quoted, but not cited",
   "quoted-and-cited": "Quoted and cited",
 };
-const ROLES = { source: "source", library: "library document", submission: "classmate", own: "own earlier work" };
+const ROLES = { source: "source", library: "library document", submission: data.peer, own: "own earlier work" };
 const COLOURS = 8;
 
 const colourOf = (origin) => `colour-${(origin.number - 1) % COLOURS}`;

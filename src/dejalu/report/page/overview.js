@@ -57,7 +57,7 @@ const COLUMNS = [
   partColumn("Sources", "sources"),
   partColumn("Library", "library"),
   partColumn("With many", "groups"),
-  partColumn("Classmates", "classmates"),
+  partColumn(inClass ? "Classmates" : "Shared", "classmates"),
   {
     title: "Longest uncited",
     value: (row) => row.longestWords,
@@ -74,11 +74,11 @@ const COLUMNS = [
 ];
 
 function ranking(rows) {
-  const columns = COLUMNS.filter(({ part }) => ({ groups: rows.some((row) => row.parts.groups), library: data.library !== null })[part] ?? true);
+  const columns = COLUMNS.filter(({ part }) => ({ groups: rows.some((row) => row.parts.groups), library: data.library !== null, classmates: data.peers > 0 })[part] ?? true);
   const [body, found] = [h("tbody"), h("span", { class: "faint", role: "status" })];
   const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   const collator = new Intl.Collator(undefined, { numeric: true });
-  const classOf = ({ title }) => title.toLowerCase().replaceAll(" ", "-");
+  const classOf = ({ title, part }) => (part === "classmates" ? part : title).toLowerCase().replaceAll(" ", "-");
 
   function fill() {
     const { value, textual } = columns.find(({ title }) => title === listing.column) ?? columns[1];
@@ -146,10 +146,10 @@ function overview() {
     scope(),
     unreadFiles(),
     undecided && h("p", { class: "notice" },
-      "Most of the class shares some text, which raises their scores. It may be the assignment’s own. ",
+      "Most submissions share some text, which raises their scores. It may be the assignment’s own. ",
       h("a", { href: "#/shared" }, "See it and decide")),
     rows.length > 1 && h("div", { class: "two-panels" },
-      panel("The class", h("dl", { class: "figures" },
+      panel(inClass ? "The class" : "In all", h("dl", { class: "figures" },
         figure(number(scores.length), "checked"),
         figure(number(rows.length - scores.length), "not checked"),
         scores.length > 0 && [figure(percent(middle), "median score"), figure(percent(scores.at(-1)), "highest score")])),

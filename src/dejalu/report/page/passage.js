@@ -64,7 +64,7 @@ const showsChanges = (match) => match.kind !== "translated" && match.source_star
 
 function comparison(match) {
   const numbers = pairNumbers(match.sentence_pairs ?? []);
-  const titles = ["Submission", { sources: "Source", library: "Library", classmates: "Classmate", groups: "One copy among" }[partOf(match)]];
+  const titles = ["Submission", { sources: "Source", library: "Library", classmates: inClass ? "Classmate" : "Other submission", groups: "One copy among" }[partOf(match)]];
   if (match.source_role === "own") titles[1] = "Own earlier work";
   const side = (one, at) =>
     h("section", { class: "paper" },

@@ -70,7 +70,7 @@ function partOf(match) {
 
 const withClassmates = (match) => match.source_role === "submission";
 
-const PARTS = { sources: "from sources", library: "from the library", groups: "shared with many", classmates: "shared with a classmate" };
+const PARTS = { sources: "from sources", library: "from the library", groups: "shared with many", classmates: `shared with ${inClass ? "a classmate" : "another submission"}` };
 
 /** A word counts once, in the first part that has it. Template words are not the author's own. */
 function scoreOf(submission) {

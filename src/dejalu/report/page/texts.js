@@ -22,6 +22,7 @@ class PartialText {
 
 const texts = data.texts.map((text) => new PartialText(text));
 const submissions = data.documents;
+const inClass = data.peer === "classmate";
 
 submissions.forEach((submission, index) => {
   Object.assign(submission, { index, text: texts[index], name: texts[index].name });
