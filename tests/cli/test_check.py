@@ -4,6 +4,7 @@ import os
 import pytest
 
 from dejalu.cli.console import showing_progress
+from tests.reading.files import zipped
 from tests.samples import BEAVERS, EXAMPLES, HONEST, PEAT, PEAT_PARAGRAPHS, prose
 
 CHECK_EXAMPLES = ("check", EXAMPLES / "essays", "--against", EXAMPLES / "sources", "--fast")
@@ -31,9 +32,18 @@ def test_json_to_a_pipe_is_clean_and_the_same_as_in_a_file(run, tmp_path):
     assert piped["format"] == 1
 
 
-@pytest.mark.parametrize(("limit", "status"), [("15", 1), ("99.5", 0), ("150", 2), ("nan", 2)])
+@pytest.mark.parametrize(
+    ("limit", "status"),
+    {"15": 1, "15%": 1, "99,5 %": 0, "99.5": 0, "150%": 2, "nan": 2, "%": 2}.items(),
+)
 def test_fail_above(run, limit, status):
     assert run(*CHECK_EXAMPLES, "--fail-above", limit).status == status
+
+
+@pytest.mark.parametrize("limit", ["15", "15.5", '"15%"'])
+def test_fail_above_in_the_settings(run, write, limit):
+    write("dejalu.toml", f"fail-above = {limit}")
+    assert run(*CHECK_EXAMPLES).status == 1
 
 
 def test_bad_files_are_named_and_the_rest_are_checked(run, write):
@@ -43,6 +53,7 @@ def test_bad_files_are_named_and_the_rest_are_checked(run, write):
         "tiny.txt": (b"Sorry, it is late.", "too short"),
         "binary.txt": (bytes(range(256)) * 20, "binary"),
         "broken.docx": (b"PK\x03\x04 not really", "damaged"),
+        "cut.docx": (zipped({"word/document.xml": "<w:document"}), "damaged"),
         "broken.pdf": (b"%PDF-1.7 not really", "damaged"),
         "photo.jpg": (b"\xff\xd8\xff\xe0", "picture"),
     }
@@ -58,6 +69,7 @@ def test_bad_files_are_named_and_the_rest_are_checked(run, write):
     for name, (_, reason) in bad.items():
         assert reason in reasons[name]
         assert name in outcome.err
+    assert "Error" not in outcome.err
     assert run("check", "class", "--fast", "--fail-above", "50").status == 1
 
 
@@ -129,6 +141,12 @@ def test_an_earlier_result_in_the_checked_folder_is_not_a_submission(run, write)
     for _ in range(2):
         assert run("check", ".", "--fast").status == 0
         assert run("check", ".", "--fast", "--json", "out.json", "--report", "r.html").status == 0
+
+
+def test_earlier_results_are_counted_in_one_line_that_names_nobody(run):
+    run(*CHECK_EXAMPLES, "--reports", "each")
+    outcome = run("check", "each", *CHECK_EXAMPLES[1:], "--anonymise")
+    assert outcome.err.splitlines()[:-1] == ["Passed over 7 earlier results of dejalu's."]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows forbids these names")

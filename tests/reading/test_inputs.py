@@ -7,6 +7,7 @@ import dejalu
 from dejalu.reading import limits, worker
 from dejalu.reading.details import from_export, parse_date
 from dejalu.reading.inputs import read_inputs
+from dejalu.reading.items import ids_of
 from tests.reading.files import docx, w_paragraph, zipped
 from tests.samples import BEAVERS, HONEST, PEAT
 
@@ -198,3 +199,8 @@ def test_dates_keep_their_precision():
         "2020-05-17",
         None,
     ]
+
+
+def test_an_id_that_reaches_the_root_starts_with_one_slash():
+    paths = [(("/", "srv", "a.txt"), 0), (("/", "backup", "srv", "a.txt"), 0)]
+    assert ids_of(paths) == ["/srv/a.txt", "backup/srv/a.txt"]

@@ -1,10 +1,11 @@
 """`dejalu check`."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
-from cyclopts import Parameter, validators
+from cyclopts import Parameter, Token, validators
 
 import dejalu
 from dejalu.cli import status
@@ -26,9 +27,19 @@ ORDER_OF_PATHS = (
 )
 _OFFICE_SUFFIXES = {".pdf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".ods"}
 
+
+def _percentage(_: type, tokens: Sequence[Token]) -> float:
+    try:
+        return float(tokens[0].value.strip().removesuffix("%").replace(",", "."))
+    except ValueError:
+        raise ValueError("give a percentage, such as 15 or 15%") from None
+
+
 # Not paths, which would mangle an address such as s3://bucket/folder.
 Locations = Annotated[list[str] | None, Parameter(consume_multiple=1)]
-Percent = Annotated[float | None, Parameter(validator=validators.Number(gte=0, lte=100))]
+Percent = Annotated[
+    float | None, Parameter(converter=_percentage, validator=validators.Number(gte=0, lte=100))
+]
 
 
 def check(

@@ -62,7 +62,7 @@ class _Unpacking(Counting):
         except self._damage as error:
             if getattr(error, "errno", None):  # the disk's fault, not the data's
                 raise
-            raise UnreadableError(f"it is damaged ({error}); download or copy it again") from error
+            raise UnreadableError("it is damaged; download or copy it again") from error
 
 
 def unpacked(stream: IO[bytes], limited: bool = True) -> io.BufferedReader:

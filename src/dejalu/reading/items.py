@@ -89,7 +89,8 @@ def ids_of(items: Sequence[tuple[Sequence[str], int]]) -> list[str]:
         for number, parts in enumerate(paths):
             if uses[ids[number]] > 1:
                 depths[number] += 1
-                ids[number] = joined_id(parts[-depths[number] :]) + whole[number]
+                rooted = parts[0].rstrip("/\\"), *parts[1:]  # a root ends in a separator
+                ids[number] = joined_id(rooted[-depths[number] :]) + whole[number]
                 if depths[number] > len(parts):
                     ids[number] += f" #{number}"
     return ids

@@ -12,6 +12,7 @@ from dejalu.reading import archives, compression, dumps, limits, zips
 from dejalu.reading.archives import Address
 from dejalu.reading.names import is_debris, path_in_archive, suffix_of
 from dejalu.reading.results import LIBRARY_FILE, RESULT_SUFFIXES, is_corpus_label, is_result
+from dejalu.result import counted
 
 Location = str | os.PathLike[str]
 
@@ -37,10 +38,13 @@ class File:
 def list_files(locations: Iterable[Location], opener: archives.Opener) -> dict[Hashable, File]:
     """Each file once, by origin, under its closest naming, whatever the order."""
     found: list[File] = []
+    results: set[Path] = set()
     for location in locations:
         path = _found(location)
-        for file in _walk(path, 0, frozenset()):
+        for file in _walk(path, 0, frozenset(), results):
             found += _unpacked(file, opener, _Allowance())
+    if results:  # not by name, which may be a student's
+        _log.info(f"Passed over {counted(len(results), 'earlier result')} of dejalu's.")
     found.sort(key=lambda file: (file.depth, file.parts), reverse=True)
     return {file.origin: file for file in found}
 
@@ -67,7 +71,8 @@ def _with_kind(file: File, opener: archives.Opener) -> File:
     return replace(file, dump=kind) if kind else file
 
 
-def _walk(path: Path, depth: int, above: frozenset[Hashable]) -> Iterator[File]:
+def _walk(path: Path, depth: int, above: frozenset[Hashable], results: set[Path]) -> Iterator[File]:
+    """Earlier results are put into `results` instead."""
     try:
         status = path.stat()
         # Some network drives number every file 0.
@@ -85,11 +90,11 @@ def _walk(path: Path, depth: int, above: frozenset[Hashable]) -> Iterator[File]:
             elif origin not in above:  # or it is a link back to a folder that we are in
                 for child in path.iterdir():
                     if not is_debris(child.name):
-                        yield from _walk(child, depth + 1, above | {origin})
+                        yield from _walk(child, depth + 1, above | {origin}, results)
         elif not stat.S_ISREG(status.st_mode):
             yield replace(file, problem="it is not an ordinary file")
         elif depth and file.suffix in RESULT_SUFFIXES and is_result(path):
-            _log.info(f"Passed over {path.name}, an earlier result.")
+            results.add(path)
         elif not is_corpus_label(path):
             yield file
     except OSError as error:

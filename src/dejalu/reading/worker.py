@@ -124,7 +124,5 @@ def _answer(format: str, data: bytes) -> Answer:
         return f"reading it needs more than the limit of {limits.READER_MEMORY // limits.MB:,} MB"
     except RecursionError:
         return "its markup is nested too deeply"
-    except Exception as error:  # a parser fails in many ways on a broken file
-        return (
-            f"it is damaged, or is not the kind of file that its name says ({type(error).__name__})"
-        )
+    except Exception:  # a parser fails in many ways on a broken file
+        return "it is damaged, or is not the kind of file that its name says; ask for a new copy"
