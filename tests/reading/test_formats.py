@@ -270,7 +270,8 @@ def test_a_cut_off_rtf_says_so():
 _LATEX = [
     *"peat moss grows slowly, naïve 1850 { } $ % ~ -- `` '' . & \\\\ \\emph \\footnote{ \\item".split(),
     *("\\'", "\\frac", "\\cite{a}", "\\section{", "\\begin{quote}", "\\end{quote}", "\n", "\n\n"),
-    *["peat moss grows very slowly indeed"] * 8,
+    *("\\verb!a", "\\verb.a", "bogs!", "a--b", "a''b", "why?`", "\\href", "\\textcolor"),
+    *["peat moss grows very slowly indeed", "in wet, ice-cold fens. It's so; why? See 2.5"] * 6,
 ]
 
 

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from pylatexenc import latex2text, latexwalker
@@ -22,8 +23,9 @@ _DROPPED = (
 
 _COLOUR_GROUP = re.compile(r"\{\s*\\color\{(\w+)\}")
 _VERBATIM = re.compile(r"\\begin\{(verbatim|lstlisting)\}(.*?)\\end\{\1\}", re.DOTALL)
-# Plain words, after two that a macro might take for its arguments.
-_PROSE = re.compile(r"(?<![\\\w])([^\W_]+,? [^\W_]+,? )((?:[^\W_]+,? ){2,})")
+_WORD = r"[^\W_]++(?:['’.-][^\W_]++)*+[,.;:?!]? "
+# Plain words, after two that a macro might take for its arguments. Any mark may end a \verb.
+_PROSE = re.compile(rf"\\verb(\W).*?\1|(?<![\\\w])((?:[^\W_]++,? ){{2}})((?:{_WORD}){{2,}})")
 _STAND_INS = range(0xF0000, 0x110000)  # private characters
 _STAND_IN = re.compile("[\U000f0000-\U0010ffff]")
 _FRONT_MATTER = ("title", "abstract")
@@ -94,18 +96,16 @@ def _without_prose(source: str) -> tuple[str, list[str]]:
     prose: list[str] = []
 
     def stand_in(found: re.Match[str]) -> str:
-        if len(prose) == len(_STAND_INS):
+        if not found[2] or len(prose) == len(_STAND_INS):
             return found[0]
-        prose.append(found[2][:-1])
-        return f"{found[1]}{chr(_STAND_INS[len(prose) - 1])} "
+        prose.append(found[3][:-1])
+        return f"{found[2]}{chr(_STAND_INS[len(prose) - 1])} "
 
     return _PROSE.sub(stand_in, _STAND_IN.sub("\ufffd", source)), prose
 
 
-def read(data: bytes) -> Content:
-    source = markup.clean(plain.read(data).text).replace("\r\n", "\n")
-    source = _COLOUR_GROUP.sub(r"\\textcolor{\1}{", _VERBATIM.sub(_escaped, source))
-    source, prose = _without_prose(source)
+@cache
+def _syntax_and_meanings() -> tuple[Any, Any]:
     syntax, meanings = (m.get_default_latex_context_db() for m in (latexwalker, latex2text))
     syntax.add_context_category(
         "dejalu",
@@ -119,6 +119,14 @@ def read(data: bytes) -> Content:
         environments=[EnvironmentTextSpec(name, spec[1]) for name, spec in _ENVIRONMENTS.items()],
         prepend=True,
     )
+    return syntax, meanings
+
+
+def read(data: bytes) -> Content:
+    source = markup.clean(plain.read(data).text).replace("\r\n", "\n")
+    source = _COLOUR_GROUP.sub(r"\\textcolor{\1}{", _VERBATIM.sub(_escaped, source))
+    source, prose = _without_prose(source)
+    syntax, meanings = _syntax_and_meanings()
     nodes = latexwalker.LatexWalker(source, syntax, tolerant_parsing=True).get_latex_nodes()[0]
     body = [node for node in nodes if getattr(node, "environmentname", "") == "document"]
     front = [node for node in nodes if getattr(node, "macroname", "") in _FRONT_MATTER]

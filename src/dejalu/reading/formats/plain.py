@@ -1,12 +1,14 @@
 """Plain text."""
 
 import logging
+from typing import TYPE_CHECKING
 from unicodedata import category
-
-from bs4.dammit import UnicodeDammit
 
 from dejalu.document import Content
 from dejalu.errors import UnreadableError
+
+if TYPE_CHECKING:
+    from bs4.dammit import UnicodeDammit
 
 _SAMPLE = 1024
 _NOT_TEXT = ("Cc", "Cn", "Co", "Cs")
@@ -20,7 +22,9 @@ def decode(data: bytes) -> str:
     return _decoded(data).unicode_markup or ""
 
 
-def _decoded(data: bytes) -> UnicodeDammit:
+def _decoded(data: bytes) -> "UnicodeDammit":
+    from bs4.dammit import UnicodeDammit  # slow to load, and a PDF needs none of it
+
     # With its zero bytes, UTF-16 would pass for UTF-8.
     return UnicodeDammit(data, user_encodings=[] if 0 in data[:2] else ["utf-8"])
 

@@ -10,7 +10,7 @@ from dejalu.reading.formats import markup
 HYPHEN = "\ufffe"  # pdfium's mark for a hyphen at the end of a line
 _SENTENCE_END = re.compile(r"[.!?:…。][\"'”’“»«)\]\d\s]*$")
 _HYPHENATION = re.compile(
-    rf"(?:{HYPHEN}|(?<=[^\W\d])[-\xad])([{markup.CODES}]*)\n(?=[{markup.CODES}]*(.))"
+    rf"[-\xad{HYPHEN}](?:(?<={HYPHEN})|(?<=[^\W\d].))([{markup.CODES}]*)\n(?=[{markup.CODES}]*(.))"
 )
 
 
