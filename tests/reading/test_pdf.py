@@ -156,3 +156,36 @@ def test_a_watermark_is_left_out_but_the_last_line_of_a_page_is_not():
         canvas.drawString(400, 100, "DRAFT")
 
     assert reader.read(pdf(draw)).text.split() == " ".join(LINES[:4]).split()
+
+
+@pytest.mark.parametrize(("top", "style"), [(740, {}), (440, SMALL)], ids=["high", "small"])
+def test_an_affiliation_does_not_turn_the_page_below_it_into_a_footnote(top, style):
+    def draw(canvas):
+        write(canvas, "Ann Roe", ("1", RAISED), at=(72, top))
+        write(canvas, ("1", RAISED), ("School of Fens", style), at=(72, top - 30))
+        draw_lines(canvas, LINES, top=top - 70)
+
+    content = reader.read(pdf(draw))
+    assert content.notes == () and content.text.endswith(TEXT)
+
+
+def test_a_journals_foot_on_the_first_page_alone_is_left_out():
+    def first(canvas):
+        draw_lines(canvas, LINES[:4], top=110)
+        foot = "Journal of Fens and Mires | Volume 12, number 3 | Spring 2026 | pages 1-8"
+        write(canvas, (foot, {"setFont": ("Helvetica", 7)}), at=(72, 36))
+
+    assert reader.read(pdf(first, lambda canvas: draw_lines(canvas, LINES[4:]))).text == TEXT
+
+
+def test_a_bracket_on_a_shaded_box_is_not_hidden():
+    def draw(canvas):
+        canvas.setFillGray(0.85)
+        canvas.rect(60, 600, 400, 160, stroke=0, fill=1)
+        canvas.setFillGray(0)
+        for size in range(7, 13):
+            canvas.setFont("Times-Roman", size)
+            for step in range(10):
+                canvas.drawString(72 + 20.13 * step, 740 - 20.2 * (size - 7), "[")
+
+    assert reader.read(pdf(draw)).hidden == ()

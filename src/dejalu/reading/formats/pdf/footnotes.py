@@ -7,6 +7,7 @@ from dejalu.reading.formats import markup
 from dejalu.reading.formats.pdf.lines import Line, Page, unwrapped, usual_pitch, usual_size
 
 _NUMBER = re.compile(rf"[{markup.CODES}]*(\d{{1,3}}|[*†‡])(?!\d)[{markup.CODES}]*\.? *")
+_HIGHEST_FOOT = 2 / 3  # of the page
 
 
 @dataclass
@@ -81,5 +82,9 @@ def _full_sized_foot(page: Page, pitch: float) -> list[Line]:
         marked = first.text.startswith(markup.RAISED) or not re.match(r"\d+[.) ]", first.text)
         apart = min(line.baseline for line in above) - first.baseline > 1.15 * pitch
         if marked and apart and first.left < min(line.left for line in above) + 20:
-            return [line for line in page.lines if line not in above]
+            foot = [line for line in page.lines if line not in above]
+            # An author's affiliation starts like that too, but has the article below it.
+            larger = any(line.size > 1.1 * first.size for line in foot if len(line.text) > 30)
+            if first.baseline < _HIGHEST_FOOT * page.height and not larger:
+                return foot
     return []

@@ -35,7 +35,8 @@ def remove_furniture(pages: list[Page]) -> None:
             return False  # footnotes such as "Ibid., p. 4" repeat too
         if repeats[wording(line)] >= (2 if len(pages) <= 6 else 3):
             return True
-        label = line.right - line.left < 0.8 * width and line.size < 1.1 * size
+        short = line.right - line.left < 0.8 * width
+        label = line.size < (1.1 if short else 0.8) * size
         return (alone_in_margin and label and not line.ends_sentence()) or bool(
             _PAGE_NUMBER.fullmatch(markup.clean(line.text))
         )

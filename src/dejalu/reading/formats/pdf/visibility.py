@@ -14,6 +14,7 @@ _LEAST_POINTS = 2.5  # lower than elsewhere, because a scaled page shrinks hones
 _LEAST_POINTS_IN_A_FIGURE = 1.2
 _LEAST_CONTRAST = 20  # of 255
 _RENDERED_PIXELS = 1700
+_NARROW_PIXELS = 8
 _WRITTEN_ON = 0.03  # of a picture; less is a stamp or a caption
 _OUTLINES = 300  # so many shapes, and no text, are letters drawn as curves
 
@@ -149,9 +150,10 @@ def _without_contrast(
     for text in texts:
         corners = to_bitmap(*text.box[:2]), to_bitmap(*text.box[2:])
         (left, right), (top, bottom) = map(sorted, zip(*corners, strict=True))
-        # One pixel in, because its neighbours' ink reaches its edges.
+        # One pixel in, because its neighbours' ink reaches its edges. A bracket is all edge.
+        inset = int(right - left > _NARROW_PIXELS)
         left, right = max(left + 1, 0), min(right - 1, bitmap.width)
-        rows = range(max(top + 1, 0), min(bottom - 1, bitmap.height))
+        rows = range(max(top + inset, 0), min(bottom - inset, bitmap.height))
         shades = set(
             b"".join(pixels[y * bitmap.stride + left : y * bitmap.stride + right] for y in rows)
         )
