@@ -4,6 +4,7 @@ import os
 import pytest
 
 from dejalu.cli.console import showing_progress
+from tests.reading.files import zipped
 from tests.samples import BEAVERS, EXAMPLES, HONEST, PEAT, PEAT_PARAGRAPHS, prose
 
 CHECK_EXAMPLES = ("check", EXAMPLES / "essays", "--against", EXAMPLES / "sources", "--fast")
@@ -31,9 +32,18 @@ def test_json_to_a_pipe_is_clean_and_the_same_as_in_a_file(run, tmp_path):
     assert piped["format"] == 1
 
 
-@pytest.mark.parametrize(("limit", "status"), [("15", 1), ("99.5", 0), ("150", 2), ("nan", 2)])
+@pytest.mark.parametrize(
+    ("limit", "status"),
+    {"15": 1, "15%": 1, "99,5 %": 0, "99.5": 0, "150%": 2, "nan": 2, "%": 2}.items(),
+)
 def test_fail_above(run, limit, status):
     assert run(*CHECK_EXAMPLES, "--fail-above", limit).status == status
+
+
+@pytest.mark.parametrize("limit", ["15", "15.5", '"15%"'])
+def test_fail_above_in_the_settings(run, write, limit):
+    write("dejalu.toml", f"fail-above = {limit}")
+    assert run(*CHECK_EXAMPLES).status == 1
 
 
 def test_bad_files_are_named_and_the_rest_are_checked(run, write):
@@ -43,6 +53,7 @@ def test_bad_files_are_named_and_the_rest_are_checked(run, write):
         "tiny.txt": (b"Sorry, it is late.", "too short"),
         "binary.txt": (bytes(range(256)) * 20, "binary"),
         "broken.docx": (b"PK\x03\x04 not really", "damaged"),
+        "cut.docx": (zipped({"word/document.xml": "<w:document"}), "damaged"),
         "broken.pdf": (b"%PDF-1.7 not really", "damaged"),
         "photo.jpg": (b"\xff\xd8\xff\xe0", "picture"),
     }
@@ -58,6 +69,7 @@ def test_bad_files_are_named_and_the_rest_are_checked(run, write):
     for name, (_, reason) in bad.items():
         assert reason in reasons[name]
         assert name in outcome.err
+    assert "Error" not in outcome.err
     assert run("check", "class", "--fast", "--fail-above", "50").status == 1
 
 
@@ -131,6 +143,12 @@ def test_an_earlier_result_in_the_checked_folder_is_not_a_submission(run, write)
         assert run("check", ".", "--fast", "--json", "out.json", "--report", "r.html").status == 0
 
 
+def test_earlier_results_are_counted_in_one_line_that_names_nobody(run):
+    run(*CHECK_EXAMPLES, "--reports", "each")
+    outcome = run("check", "each", *CHECK_EXAMPLES[1:], "--anonymise")
+    assert outcome.err.splitlines()[:-1] == ["Passed over 7 earlier results of dejalu's."]
+
+
 @pytest.mark.skipif(os.name == "nt", reason="Windows forbids these names")
 def test_names_and_text_stay_text(run, write, tmp_path):
     write("c/[bold]<img src=x>\x1b[2J.txt", f"<script>alert(1)</script> {PEAT}")
@@ -198,3 +216,34 @@ def test_output_does_not_take_the_name_of_an_office_file(run, write, option, nam
     assert outcome.status == 2
     assert "a name ending in" in outcome.err
     assert essay.read_text() == "an essay"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "earlier"),
+    [
+        ("check a.txt --fast", "dejalu-report.html"),
+        ("check empty.txt --against a.txt --fast", "dejalu-report.html"),
+        ("check a.txt --fast --library shelf --add", "dejalu-report.html"),
+        ("check a.txt --fast --report r.html", "r.html"),
+        ("check a.txt --fast --json r.json", "r.json"),
+        ("check a.txt --fast --csv r.csv", "r.csv"),
+        ("check a.txt --fast --clusters r.jsonl", "r.jsonl"),
+        ("check a.txt --fast --reports each", "each/report-a.txt.html"),
+        ("style empty.txt --json r.json", "r.json"),
+    ],
+)
+def test_a_run_that_checks_nothing_replaces_nothing(run, write, arguments, earlier):
+    write("a.txt", PEAT), write("empty.txt", "")
+    kept = write(earlier, content := '<meta name="generator" content="dejalu"> A review.')
+    outcome = run(*arguments.split())
+    assert outcome.status == (3 if "--add" in arguments else 2)
+    assert kept.read_text() == content
+    assert f"Left {earlier.partition('/')[0]} as it was" in outcome.err
+    assert "Report:" not in outcome.err
+
+
+def test_a_run_that_checks_nothing_still_gives_its_reasons_in_a_new_file(run, write):
+    write("empty.txt", "")
+    fresh = write("r.json", "")
+    assert run("check", "empty.txt", "--fast", "--json", fresh).status == 2
+    assert json.loads(fresh.read_bytes())["skipped"][0]["reason"] == "the file is empty"
