@@ -14,7 +14,9 @@ _UNFINISHED = re.compile(r"(?:,| [a-z]{1,4})(?: ?\n){1,2}\w|[^\W\d](?: ?\n){1,2}
 
 def with_line_feeds(text: str) -> str:
     """The text at the same offsets, with every kind of line end as a line feed."""
-    return text.replace("\r\n", " \n").replace("\r", "\n").replace("\u2029", "\n")
+    if "\r" in text:  # one character is found far faster than two
+        text = text.replace("\r\n", " \n").replace("\r", "\n")
+    return text.replace("\u2029", "\n")
 
 
 def paragraphs(text: str) -> list[Span]:
