@@ -49,7 +49,7 @@ def find_leads(run: Run, in_class: bool) -> list[Future]:
 
 
 def _offer(in_class: bool, ranges: int, plan: Plan, shard: Shard) -> Outbox:
-    words, frame = words_of(shard.texts), plan.frame(shard)
+    words, frame = words_of(shard.unpacked()), plan.frame(shard)
     submissions = range(shard.numbers.searchsorted(plan.submissions))
     others = submissions if in_class else range(len(submissions), len(shard.numbers))
     edges = np.arange(1, ranges) * _width(ranges)
@@ -148,7 +148,7 @@ def _find_sought(sought: Ints, prints: Ints, senders: Ints, seeker: int, rows: I
 
 def _clusters(in_class: bool, plan: Plan, shard: Shard, inbox: Inbox) -> tuple[Table, Table, Ints]:
     own = plan.of_side(shard, submissions=True)
-    words, found = words_of(own.texts), [NO_BOXES]
+    words, found = words_of(own.unpacked()), [NO_BOXES]
     for scheme, answers in zip(SCHEMES, zip(*inbox.values(), strict=True), strict=True):
         if len(postings := joined(*answers)):
             found.append(_search(in_class, plan, own.numbers, words, scheme, postings))

@@ -53,7 +53,8 @@ def _shared(
 ) -> _Shared:
     spans = deep_spans(received(inbox, NO_BOXES), 1)
     some = shard.only(plan.texts_in(spans))
-    stems = words_of(some.texts).table["stem"][positions_in(plan.frame(some).inward(spans))[1]]
+    positions = positions_in(plan.frame(some).inward(spans))[1]
+    stems = words_of(some.unpacked()).table["stem"][positions]
     passages, from_sources = (long_enough(f[0], plan.settings) for f in (in_class, in_sources))
     return _Shared(passages, spans, stems, deep_spans(plan.around(from_sources, some.numbers), 1))
 

@@ -14,9 +14,9 @@ from dejalu.arrays.kernels import Ints
 from dejalu.checking import require_usable
 from dejalu.cluster.engine import Engine, Inbox, Outbox, frozen
 from dejalu.cluster.pieces import Part, Piece, Read, content_of, cut, read_piece, without_text
-from dejalu.cluster.shards import Shard
+from dejalu.cluster.shards import Shard, packed
 from dejalu.document import Content, Document, Role, Skipped
-from dejalu.preparation.preparing import Prepared, in_turn, prepare_each
+from dejalu.preparation.preparing import in_turn, prepare_each
 from dejalu.reading.archives import Opener
 from dejalu.reading.details import Metadata
 from dejalu.reading.dumps import jsonl
@@ -31,7 +31,7 @@ _FEWEST_SHARDS = 6
 _NAMED_AT_ONCE = 1000
 
 Place = tuple[int, int]  # the number of a piece, and of a part in it
-_Prepared = tuple[Ints, list[Prepared], Ints, dict[int, Skipped]]
+_Prepared = tuple[Ints, list[bytes], Ints, dict[int, Skipped]]
 
 
 class _Summary(NamedTuple):
@@ -95,9 +95,7 @@ def load_shards(
         orders[place[0]].append((place[1], turn, shard, hollow))
 
     inboxes = engine.exchange(count, _deal, read, engine.put(orders))
-    prepared = engine.each(
-        "Finding words", frozen(_prepare), inboxes, engine.put([templates]) * count
-    )
+    prepared = engine.each("Finding words", _prepare, inboxes, engine.put([templates]) * count)
     del read, inboxes  # so that the workers hold the text only once
     counted = engine.gather("Counting", _without_texts, prepared)
     require_usable([*every, *(too_short := [f for *_, some in counted for f in some.values()])])
@@ -110,7 +108,7 @@ def load_shards(
         [placed[turn][0] for turn in usable],
         words[usable],
         shard_of[usable],
-        engine.each("Numbering", frozen(_as_shard), numbers, prepared),
+        engine.each("Numbering", _as_shard, numbers, prepared),
         templates,
         [*(file for file in every if isinstance(file, Skipped)), *too_short],
         [summary.checksum for summary in summaries],
@@ -165,7 +163,7 @@ def _deal(read: Read, orders: Sequence[tuple[int, int, int, Document]]) -> Outbo
 def _prepare(inbox: Inbox, templates: Sequence[Document]) -> _Prepared:
     documents = {turn: d for message in inbox.values() for turn, d in message.items()}
     turns, texts, words, too_short = prepare_each(documents, templates)
-    return turns, texts, np.diff(words.bounds), too_short
+    return turns, packed(texts), np.diff(words.bounds), too_short
 
 
 def _without_texts(prepared: _Prepared) -> _Prepared:

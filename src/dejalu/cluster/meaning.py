@@ -72,7 +72,8 @@ def _find_hits(run: Run, in_class: bool) -> list[Future]:
 
 def _pile(submissions: bool, plan: Plan, shard: Shard) -> Pile:
     some, model = plan.of_side(shard, submissions), load_model(plan.settings.model or "")
-    pile = pile_of([text.text for text in some.texts], words_of(some.texts), model)
+    texts = some.unpacked()
+    pile = pile_of([prepared.text for prepared in texts], words_of(texts), model)
     return pile._replace(owners=some.numbers[pile.owners])
 
 

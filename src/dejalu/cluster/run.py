@@ -14,7 +14,7 @@ from distributed import Future
 from upath import UPath
 
 from dejalu.arrays.kernels import Ints, Table
-from dejalu.cluster.engine import Column, Engine, Inbox, Outbox, frozen
+from dejalu.cluster.engine import Column, Engine, Inbox, Outbox
 from dejalu.cluster.shards import Plan, Shard, dealt, received, together
 from dejalu.errors import DejaluError
 
@@ -61,7 +61,7 @@ class Run:
     def guests(self, requests: Column) -> list[Delayed]:
         """For each shard, the documents that it asked for, as a shard. Its own do not travel."""
         inboxes = self.exchange(_lent, self.shards, requests)
-        return self.engine.later(frozen(_seated), self.shards, inboxes)
+        return self.engine.later(_seated, self.shards, inboxes)
 
     def once(self, name: str, work: Callable[[], list[Future]]) -> list[Future]:
         """A stage that gives each shard a table or a tuple of them. A later run goes on from it."""

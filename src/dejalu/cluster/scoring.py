@@ -73,13 +73,13 @@ def _scored(
 ) -> Any:
     found, members = matches
     own = plan.of_side(shard, submissions=True)
-    texts = together([own, guests])
-    frame, places = plan.frame(texts), texts.numbers.searchsorted(own.numbers)
+    here = together([own, guests])
+    texts, frame, places = here.unpacked(), plan.frame(here), here.numbers.searchsorted(own.numbers)
     memberships = frame.inward(members, [FIRST_SIDE])
-    memberships["text"] = texts.numbers.searchsorted(members["text"])
+    memberships["text"] = here.numbers.searchsorted(members["text"])
     checked, groups = score_documents(
-        texts.texts,
-        words_of(texts.texts),
+        texts,
+        words_of(texts),
         Found(*map(frame.inward, found)),
         list(map(Membership._make, memberships.tolist())),
         dict(zip(places.tolist(), plan.counterparts[own.numbers].tolist(), strict=True)),
@@ -87,6 +87,6 @@ def _scored(
     )
     firsts = members.take(np.unique(members["group"], return_index=True)[1])
     own_groups = set(firsts["group"][plan.shard_of[firsts["text"]] == number].tolist())
-    sources = plan.of_side(texts.only(plan.texts_in(found.passages)), submissions=False)
-    inputs = [text.document for text in (*own.texts, *sources.texts)]
+    sources = plan.of_side(here.only(plan.texts_in(found.passages)), submissions=False)
+    inputs = [texts[at].document for at in (*places, *here.numbers.searchsorted(sources.numbers))]
     return keep(Scored(number, checked, groups, own_groups, inputs))

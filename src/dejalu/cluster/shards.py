@@ -3,8 +3,10 @@
 Documents have the numbers, and words the positions, that they would have on one machine.
 """
 
+import pickle
 from collections.abc import Iterable
 from dataclasses import dataclass
+from importlib import import_module
 from sys import getsizeof
 from typing import NamedTuple
 
@@ -18,31 +20,50 @@ from dejalu.cluster.engine import Inbox, Outbox
 from dejalu.pipeline.comparing import Comparison
 from dejalu.preparation.preparing import Prepared, words_of
 from dejalu.progress import silent
+from dejalu.reading.compression import ZSTD
 from dejalu.settings import Settings
 from dejalu.wording.model import shipped_model
 
+_zstd = import_module(ZSTD)
+_LEVEL = 1
+
 
 class Shard(NamedTuple):
+    """Dask keeps a shard and moves it about, and many tasks need only a few of its documents. So
+    each is `packed` by itself."""
+
     numbers: Ints  # in order
-    texts: list[Prepared]
+    documents: list[bytes]
 
     def only(self, numbers: Ints) -> "Shard":
         """Those of these documents that it has."""
         places = np.flatnonzero(np.isin(self.numbers, numbers))
-        return Shard(self.numbers[places], [self.texts[place] for place in places])
+        return Shard(self.numbers[places], [self.documents[place] for place in places])
+
+    def unpacked(self) -> list[Prepared]:
+        return [pickle.loads(_zstd.decompress(document)) for document in self.documents]
+
+
+def packed(texts: Iterable[Prepared]) -> list[bytes]:
+    compressor = _zstd.ZstdCompressor(_LEVEL)
+    pickles = (pickle.dumps(text, pickle.HIGHEST_PROTOCOL) for text in texts)
+    return [compressor.compress(one, compressor.FLUSH_FRAME) for one in pickles]
 
 
 def together(shards: Iterable[Shard]) -> Shard:
-    texts = {
-        n: t for shard in shards for n, t in zip(shard.numbers.tolist(), shard.texts, strict=True)
+    documents = {
+        number: document
+        for shard in shards
+        for number, document in zip(shard.numbers.tolist(), shard.documents, strict=True)
     }
-    return Shard(np.array(sorted(texts), np.int64), [texts[number] for number in sorted(texts)])
+    numbers = sorted(documents)
+    return Shard(np.array(numbers, np.int64), [documents[number] for number in numbers])
 
 
-@sizeof.register(Prepared)  # type: ignore[untyped-decorator]
-def _size(prepared: Prepared) -> int:
-    """By which a worker decides what to move to its disk."""
-    return getsizeof(prepared.text) + 1000
+@sizeof.register(Shard)  # type: ignore[untyped-decorator]
+def _size(shard: Shard) -> int:
+    """By which a worker decides what to move to its disk. Dask would go by a sample."""
+    return sum(map(getsizeof, shard.documents))
 
 
 @dataclass(frozen=True)
@@ -77,8 +98,8 @@ class Plan:
         return Frame(self.bounds, shard.numbers)
 
     def comparison(self, shard: Shard) -> Comparison:
-        words = words_of(shard.texts)
-        return Comparison(shard.texts, words, self.settings, shipped_model(), None, silent)
+        texts = shard.unpacked()
+        return Comparison(texts, words_of(texts), self.settings, shipped_model(), None, silent)
 
     def to_owners(self, boxes: Table) -> Outbox:
         """Each box for the shard that has the text of its first side."""

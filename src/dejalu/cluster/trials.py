@@ -45,7 +45,7 @@ def with_trials(plan: Plan, frame: Frame, words: Words, leads: Table) -> tuple[T
 
 def _excerpts(plan: Plan, shard: Shard, searched: tuple[Table, Table, Ints]) -> Outbox:
     _, regions, places = searched
-    texts = [prepared.text for prepared in shard.texts]
+    texts = [prepared.text for prepared in shard.unpacked()]
     rows = dealt(np.arange(len(regions)), plan.shard_of[plan.owners(regions["source_start"])])
     return {
         receiver: (regions.take(some), excerpts_at(texts, places[some]))
@@ -59,7 +59,7 @@ def _failures(in_class: bool, plan: Plan, shard: Shard, inbox: Inbox) -> Outbox:
     excerpts = [excerpt for _, some in inbox.values() for excerpt in some]
 
     def fetch(numbers: Ints) -> tuple[list[str], Words]:
-        sources = shard.only(numbers).texts
+        sources = shard.only(numbers).unpacked()
         return [prepared.text for prepared in sources], words_of(sources)
 
     failed = failures(excerpts, regions, plan.bounds, fetch, model_for(shipped_model(), in_class))

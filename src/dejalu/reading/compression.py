@@ -14,12 +14,12 @@ from dejalu.reading import zips
 
 STOPS_SHORT = "it stops short; download or copy it again"
 
-_ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 _MODULES = {
     re.compile(rb"\x1f\x8b"): "gzip",
     re.compile(rb"BZh[1-9]"): "bz2",
     re.compile(rb"\xfd7zXZ"): "lzma",
-    re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18"): _ZSTD,
+    re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18"): ZSTD,
 }
 _BUFFER = 1 << 18
 _HEAD = 1 << 14
