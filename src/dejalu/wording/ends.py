@@ -112,7 +112,7 @@ def word_traits(
     for at in range(box.start, box.end):
         stem_counts[stem_slot(words[at])] += 1
         keys += words[at].key
-        shared += words[at].key and grades[at - low] >= LONE
+        shared += words[at].key & (grades[at - low] >= LONE)
     share = shared / max(keys, 1)
     density = (share > 0.3) + (share > 0.5) + (share > 0.65) + (share > 0.8) + (share > 0.93)
     source_length = box.source_end - box.source_start
@@ -123,8 +123,9 @@ def word_traits(
 
     for at in range(low, high):
         word, grade = words[at], grades[at - low]
-        inside = box.start <= at < box.end
-        beyond = grade > 0 and not box.source_start <= partners[at - low] < box.source_end
+        partner = partners[at - low]
+        inside = (box.start <= at) & (at < box.end)  # with no branch to mispredict
+        beyond = (grade > 0) & ((partner < box.source_start) | (partner >= box.source_end))
         chance = min(max(word.rarity - lost_bits + 1, 0), CHANCES - 1)
         recurs = stem_counts[stem_slot(word)] > inside
         rarity = min(max(word.rarity - 8, 0), CHANCES - 1)

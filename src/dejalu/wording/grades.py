@@ -47,11 +47,12 @@ def stem_slot(word: Row) -> int:
 
 
 @kernel
-def _share_a_neighbour(own: Table, at: int, other: Table, place: int) -> bool:
+def _share_a_neighbour(own: Table, at: int, other: Table, place: int, heads: Ints) -> bool:
     for near in range(max(0, at - NEARBY), min(len(own), at + NEARBY + 1)):
-        if own[near].key and own[near].stem != own[at].stem:
+        word = own[near]
+        if word.key & (heads[stem_slot(word)] >= 0) & (word.stem != own[at].stem):
             for there in range(max(0, place - NEARBY), min(len(other), place + NEARBY + 1)):
-                if other[there].stem == own[near].stem:
+                if other[there].stem == word.stem:
                     return True
     return False
 
@@ -74,7 +75,7 @@ def _claim_phrase(own: Table, at: int, other: Table, place: int, grading: Gradin
                 after += 1
             if mass >= 3 * FULL_MASS:
                 grade = SHORT_RUN + int(mass >= 5 * FULL_MASS) + int(mass >= 10 * FULL_MASS)
-            elif best < NEAR and _share_a_neighbour(own, at, other, place):
+            elif best < NEAR and _share_a_neighbour(own, at, other, place, grading.heads):
                 grade = NEAR
             else:
                 grade = PHRASE if before + after > 1 else ABSENT

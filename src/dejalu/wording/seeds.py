@@ -16,47 +16,46 @@ def find_seeds(words: Table, regions: Table) -> Table:
     both sides have in either order. The weight is the mean rarity of the two."""
     room = 2 * int(max(lengths(regions).max(initial=0), source_lengths(regions).max(initial=0)))
     own, other = np.empty((2, room, 3), np.int64)
-    heads, links = np.empty(4 * room + 4, np.int32), np.empty(room, np.int32)
-    guess = int(lengths(regions).sum())
-    return in_order(collect(BOX, guess, _find_seeds, words, regions, own, other, heads, links))
+    heads, links = np.empty(8 * room + 8, np.int32), np.empty(room, np.int32)
+    scratch = np.empty(room, np.int64), own, other, heads, links
+    return in_order(
+        collect(BOX, int(lengths(regions).sum()), _find_seeds, words, regions, *scratch)
+    )
 
 
 @kernel
 def _table_mask(entries: int) -> int:
-    """The index mask of a hash table that `entries` leave at most half full."""
+    """The index mask of a hash table that `entries` leave at most a quarter full."""
     size = 2
-    while size < 2 * entries:
+    while size < 4 * entries:
         size *= 2
     return size - 1
 
 
 @kernel
-def _word_pairs(words: Table, start: int, end: int, pairs: Ints) -> int:
+def _word_pairs(words: Table, start: int, end: int, keys: Ints, pairs: Ints) -> int:
     """List a span's pairs as rows of hash, first position and second position."""
-    count = 0
-    last = before_last = -1
+    count = listed = 0
     for at in range(start, end):
-        if not words[at].key:
-            continue
-        for first in (before_last, last):
-            if first >= 0:
-                pairs[count, 0] = mix(
-                    int(np.int64(words[first].stem) + np.int64(words[at].stem)), 0
-                )
-                pairs[count, 1] = first
-                pairs[count, 2] = at
-                count += 1
-        before_last, last = last, at
+        keys[listed] = at  # with no branch to mispredict
+        listed += words[at].key
+    for second in range(1, listed):
+        for first in range(max(second - 2, 0), second):
+            stems = np.int64(words[keys[first]].stem) + np.int64(words[keys[second]].stem)
+            pairs[count, 0] = mix(int(stems), 0)
+            pairs[count, 1], pairs[count, 2] = keys[first], keys[second]
+            count += 1
     return count
 
 
 @kernel
 def _find_seeds(
-    words: Table, regions: Table, own: Ints, other: Ints, heads: Ints, links: Ints, seeds: Table
-) -> int:
+    words: Table, regions: Table, keys: Ints, own: Ints, other: Ints, heads: Ints, links: Ints,
+    seeds: Table,
+) -> int:  # fmt: skip
     count = 0
     for region in regions:
-        listed = _word_pairs(words, region.source_start, region.source_end, other)
+        listed = _word_pairs(words, region.source_start, region.source_end, keys, other)
         mask = _table_mask(listed)
         for slot in range(mask + 1):
             heads[slot] = -1
@@ -66,7 +65,7 @@ def _find_seeds(
                 slot = (slot + 1) & mask
             links[row] = heads[slot]
             heads[slot] = row
-        for row in range(_word_pairs(words, region.start, region.end, own)):
+        for row in range(_word_pairs(words, region.start, region.end, keys, own)):
             slot = own[row, 0] & mask
             while heads[slot] >= 0 and other[heads[slot], 0] != own[row, 0]:
                 slot = (slot + 1) & mask
