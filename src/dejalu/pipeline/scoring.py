@@ -92,7 +92,8 @@ def _by_texts(parts: Iterable[Located]) -> dict[tuple[int, int], list[Located]]:
 
 def _within(at: Located, parts: dict[tuple[int, int], list[Located]]) -> list[Located]:
     """The parts that meet a passage on both sides, cut to it."""
-    ours = parts.get((at.text, at.source), [])
+    if not (ours := parts.get((at.text, at.source))):
+        return []
     first = bisect_right(ours, at.start, key=lambda part: part.end)
     return [
         part._replace(

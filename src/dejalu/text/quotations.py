@@ -52,7 +52,7 @@ def _marked(text: str, paragraphs: Sequence[Span]) -> Iterator[Span]:
     """A mark that is not closed in its paragraph quotes nothing, unless each following paragraph
     opens with it again until one closes it."""
     carried: tuple[str, int] | None = None
-    used = [mark for mark in _ALL_MARKS if mark in text]
+    used = [mark for mark in _ALL_MARKS if mark[0] in text and mark in text]  # one is faster
     for start, end in paragraphs:
         closed, unclosed = _pair_marks(text, start, end, used)
         lead = start + len(text[start : start + 8]) - len(text[start : start + 8].lstrip())

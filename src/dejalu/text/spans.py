@@ -3,8 +3,11 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 
 from dejalu.document import Span
+
+_START, _END = itemgetter(0), itemgetter(1)
 
 
 def union(spans: Iterable[Span], gap: int = 0) -> list[Span]:
@@ -20,15 +23,18 @@ def union(spans: Iterable[Span], gap: int = 0) -> list[Span]:
 
 def meeting(spans: Sequence[Span], start: int, end: int) -> Sequence[Span]:
     """Those of some spans, in order and apart, that overlap or touch `start:end`."""
-    first = bisect_left(spans, start, key=lambda span: span[1])
-    return spans[first : bisect_left(spans, end + 1, first, key=lambda span: span[0])]
+    first = bisect_left(spans, start, key=_END)
+    return spans[first : bisect_left(spans, end + 1, first, key=_START)]
 
 
 def without(span: Span, holes: Sequence[Span]) -> list[Span]:
     """What is left of a span. The holes are in order and apart."""
-    start, end = span
-    edges = [start, *(edge for hole in meeting(holes, start, end) for edge in hole), end]
-    return [(low, high) for low, high in zip(edges[::2], edges[1::2], strict=True) if low < high]
+    (start, end), left = span, []
+    for low, high in (*meeting(holes, start, end), (end, end)):
+        if start < low:
+            left.append((start, low))
+        start = high
+    return left
 
 
 def stripped(text: str, span: Span) -> Span:

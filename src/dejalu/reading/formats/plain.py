@@ -31,9 +31,9 @@ def _decoded(data: bytes) -> "UnicodeDammit":
 
 def is_garbage(text: str, tolerated: float) -> bool:
     """Whether more than a share of its start is characters that no text is written in."""
-    sample = "".join(text[:_SAMPLE].split())
-    if sample.isprintable():
+    if text[:_SAMPLE].replace("\n", " ").replace("\r", " ").isprintable():
         return False
+    sample = "".join(text[:_SAMPLE].split())
     odd = sum(sample.count(c) for c in set(sample) if category(c) in _NOT_TEXT)
     return odd > max(3, tolerated * len(sample))
 
