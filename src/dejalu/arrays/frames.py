@@ -38,18 +38,16 @@ class Frame:
         return _moved(boxes, sides, self.bounds[:-1], self.outer[self.numbers])
 
     def outer_positions(self, positions: Ints) -> Ints:
-        return positions + _shifts(positions, self.bounds[:-1], self.outer[self.numbers])
+        """For about as many positions as there are, where a search for each would be slow."""
+        shifts = np.repeat(self.outer[self.numbers] - self.bounds[:-1], np.diff(self.bounds))
+        return np.asarray(positions + shifts[positions])
 
 
 def _moved(boxes: Table, sides: Sequence[tuple[str, str]], old: Ints, new: Ints) -> Table:
+    """Each text starts at its place in `old`, and is to start at that in `new`."""
     moved = boxes.copy()
     for start, end in sides:
-        shifts = _shifts(boxes[start], old, new)
+        shifts = (new - old)[owners(old, boxes[start])]
         moved[start] += shifts
         moved[end] += shifts
     return moved
-
-
-def _shifts(positions: Ints, old: Ints, new: Ints) -> Ints:
-    """Each text starts at its place in `old`, and is to start at that in `new`."""
-    return np.asarray((new - old)[owners(old, positions)])
