@@ -9,6 +9,7 @@ import cyclopts
 from benchmarks import (
     accuracy,
     cluster,
+    commands,
     documents,
     everywhere,
     faults,
@@ -35,6 +36,7 @@ Part = Literal[
     "class",
     "growth",
     "everywhere",
+    "commands",
     "answers",
     "planted",
     "languages",
@@ -81,6 +83,7 @@ def main(data: Path, /, *parts: Part) -> None:
             "speed": lambda: speed.main_job(pan, root),
             "growth": lambda: speed.growth(pan, root),
             "everywhere": lambda: everywhere.main_job(Path(scratch, "everywhere")),
+            "commands": lambda: commands.main_job(Path(scratch, "commands")),
             "answers": lambda: accuracy.short_answers(data),
             "planted": lambda: accuracy.planted(data),
             "languages": accuracy.other_languages,

@@ -13,19 +13,19 @@ import dejalu
 from benchmarks import speed
 from benchmarks.tables import show
 
-_SIZES = 1, 50, 500  # essays
+SIZES = 1, 50, 500  # essays
 _PARAGRAPHS, _VOCABULARY = 10, 20_000  # a paragraph has 100 words
 _UNSPACED = ("zh", "ja")
 
 Essay = list[str]  # its paragraphs
 
 
-def texts(language: str, count: int) -> tuple[list[Essay], list[Essay]]:
+def texts(language: str, count: int, seed: int = 0) -> tuple[list[Essay], list[Essay]]:
     """Essays and a fifth as many sources, of words drawn by their frequency. Each essay copies a
     paragraph from a source, and every fifth also one from a classmate."""
     import wordfreq
 
-    rng, words = random.Random(0), wordfreq.top_n_list(language, _VOCABULARY)
+    rng, words = random.Random(seed), wordfreq.top_n_list(language, _VOCABULARY)
     frequencies = wordfreq.get_frequency_dict(language)
     weights = list(accumulate(frequencies[word] for word in words))
     space, stop = ("", "。") if language in _UNSPACED else (" ", ". ")
@@ -71,7 +71,7 @@ def _formats() -> dict[str, Callable[[Essay], str | bytes]]:
     }
 
 
-def _write(folder: Path, language: str, format: str, count: int) -> None:
+def write_class(folder: Path, language: str, format: str, count: int) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     render = _formats()[format]
     for name, some in zip(("class", "sources"), texts(language, count), strict=True):
@@ -91,7 +91,7 @@ def _seconds(work: Callable[[], object]) -> float:
 def _table(title: str, rows: dict[str, list[float]]) -> None:
     show(
         title,
-        ["", *(f"{size} essay{'s' * (size > 1)}" for size in _SIZES)],
+        ["", *(f"{size} essay{'s' * (size > 1)}" for size in SIZES)],
         [[name, *(f"{seconds:.2f}" for seconds in row)] for name, row in rows.items()],
     )
 
@@ -101,8 +101,8 @@ def kinds_of_text(folder: Path) -> None:
     kinds += [(language, "txt") for language in ("cs", "ru", "ar", "hi", "zh", "ja")]
     rows: dict[str, list[float]] = {}
     for language, format in kinds:
-        for size in _SIZES:
-            _write(folder, language, format, size)
+        for size in SIZES:
+            write_class(folder, language, format, size)
             command = f"{speed.DEJALU} check class --against sources --fast"
             seconds, _ = speed.measure(f"{command} --json o.json --report o.html", folder)
             documents = json.loads((folder / "o.json").read_text(encoding="utf-8"))["documents"]
@@ -128,8 +128,8 @@ def features(folder: Path) -> None:
         "`check --library`": "check class --library shelf",
     }
     rows: dict[str, list[float]] = {}
-    for size in _SIZES:
-        _write(folder, "en", "txt", size)
+    for size in SIZES:
+        write_class(folder, "en", "txt", size)
         (folder / "prompt.txt").write_text(texts("de", 1)[0][0][0], encoding="utf-8")
         inputs = folder / "class", folder / "sources"
         dejalu.check(*inputs)
