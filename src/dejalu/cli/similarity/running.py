@@ -1,4 +1,4 @@
-"""What every method is given, and how its figures are shown."""
+"""What every method is given."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -10,17 +10,15 @@ from cyclopts import Parameter
 
 from dejalu.cli import status
 from dejalu.cli.options import Output, Paths
-from dejalu.cli.outputs import require_outputs, write_figures
-from dejalu.cli.tables import print_figures
+from dejalu.cli.outputs import require_outputs
+from dejalu.cli.similarity.figures import Figures, show
+from dejalu.cli.startup import load_numba
 from dejalu.errors import DejaluError
 
 if TYPE_CHECKING:
     from dejalu.methods.similarity import Similarity
 
 _MOST_FIGURES = 400_000_000
-_SHOWN = 50
-
-Figure = tuple[str, str, float]
 
 
 @Parameter(name="*")
@@ -44,7 +42,7 @@ class Compare:
 
 def run(make: "Callable[[], Similarity]", arguments: Sequence[str], options: Compare) -> int:
     """`make` is called once the inputs are known to be good, since it may take a while."""
-    from dejalu.cli.console import console, showing_progress
+    from dejalu.cli.console import showing_progress
 
     if options.text + options.lines + bool(options.against) > 1:
         raise DejaluError("use only one of --text, --lines and --against")
@@ -52,44 +50,41 @@ def run(make: "Callable[[], Similarity]", arguments: Sequence[str], options: Com
         raise DejaluError("--least must be a number")
     paths = [] if options.text else [*map(Path, arguments), *(options.against or ())]
     require_outputs([options.json], paths)
+    load_numba()
     with showing_progress():
         if options.text or options.lines:
             figures, outcome = _paired(make, arguments, options), status.OK
         else:
             figures, outcome = _collections(make, arguments, options)
-    keys = "first", "second", "similarity"
-    if not write_figures(options.json, [dict(zip(keys, f, strict=True)) for f in figures]):
-        rows = [
-            (f"{first}  {second}".strip(), figure) for first, second, figure in figures[:_SHOWN]
-        ]
-        print_figures(["Texts", "Similarity"], rows)
-        if len(figures) > _SHOWN:
-            console().print(f"… and {len(figures) - _SHOWN:,} more; --json has them all.")
+    show(figures, options.json)
     return outcome
 
 
 def _paired(
     make: "Callable[[], Similarity]", arguments: Sequence[str], options: Compare
-) -> list[Figure]:
+) -> Figures:
+    import numpy as np
+
     from dejalu.reading.lines import aligned_lines
 
     if len(arguments) != 2:
         raise DejaluError(f"--{'text' if options.text else 'lines'} takes exactly two arguments")
     if options.text:
-        first, second, names = arguments[:1], arguments[1:], [(arguments[0], arguments[1])]
+        first, second = names = arguments[:1], arguments[1:]
     else:
         first, second = aligned_lines(*map(Path, arguments))
-        names = [(f"line {n}", f"line {n}") for n in range(1, len(first) + 1)]
-    return [
-        (*pair, figure)
-        for pair, figure in zip(names, make().paired(first, second).tolist(), strict=True)
-        if options.least is None or figure >= options.least
-    ]
+        numbered = [f"line {n}" for n in range(1, len(first) + 1)]
+        names = numbered, numbered
+    values = make().paired(first, second).astype(float)
+    kept = (
+        np.arange(len(values)) if options.least is None else np.flatnonzero(values >= options.least)
+    )
+    return Figures(*names, kept, kept, values[kept])
 
 
 def _collections(
     make: "Callable[[], Similarity]", arguments: Sequence[str], options: Compare
-) -> tuple[list[Figure], int]:
+) -> tuple[Figures, int]:
     """Likest first. With no `least`, pairs that have nothing in common are left out."""
     import numpy as np
 
@@ -113,7 +108,8 @@ def _collections(
     least = np.finfo(np.float32).tiny if options.least is None else options.least
     wanted = (matrix >= least) | (options.least is None and len(documents) == 2)
     rows, columns = np.nonzero(wanted if options.against else np.triu(wanted, 1))
-    order = np.argsort(-matrix[rows, columns], kind="stable")
-    places = zip(rows[order].tolist(), columns[order].tolist(), strict=True)
-    figures = [(own[row].id, others[at].id, float(matrix[row, at])) for row, at in places]
+    values = matrix[rows, columns]
+    order = np.argsort(-values, kind="stable")
+    ids = [d.id for d in own], [d.id for d in others]
+    figures = Figures(*ids, rows[order], columns[order], values[order])
     return figures, status.INCOMPLETE if unread else status.OK
