@@ -5,13 +5,15 @@ from math import exp, log, sqrt
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from pytest import approx
 
 from dejalu import DejaluError
 from dejalu.methods.cross_language import catalogue
 from dejalu.methods.cross_language.asa import AlignmentSimilarity
 from dejalu.methods.cross_language.bags import Bags
-from dejalu.methods.cross_language.c3g import CharacterTrigrams
+from dejalu.methods.cross_language.c3g import CharacterTrigrams, _trigrams
 from dejalu.methods.cross_language.cognates import Cognateness
 from dejalu.methods.cross_language.cts import ConceptualThesaurus
 from dejalu.methods.cross_language.esa import ExplicitSemantics
@@ -21,6 +23,7 @@ from dejalu.methods.cross_language.length import LengthModel
 from dejalu.methods.cross_language.lsi import LatentSemantics
 from dejalu.methods.cross_language.margin import Margin
 from dejalu.methods.cross_language.resources import sides
+from dejalu.methods.cross_language.spelling import hashed
 from dejalu.methods.cross_language.tma import Program, TranslateAndCompare, WordByWord
 from dejalu.methods.cross_language.vsm import DictionaryVectors
 from dejalu.methods.encoder import EncoderCosine
@@ -49,6 +52,14 @@ def test_trigrams_take_frequencies_from_a_background():
     rare = 1 + log(2)  # eta is in the one background text, and the others in none
     expected = 1 / sqrt((1 + rare**2) * (1 + 2 * rare**2))
     assert figure(CharacterTrigrams(["eta"]), "etat", "etape") == approx(expected)
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.lists(st.text("ab 1字\U00020000", max_size=9), min_size=1, max_size=5))
+def test_trigrams_are_those_of_each_text_alone(texts):
+    spaced = [" ".join(text.split()) for text in texts]
+    one_by_one = hashed([text[at : at + 3] for at in range(len(text) - 2)] for text in spaced)
+    assert (_trigrams(texts) != one_by_one).nnz == 0
 
 
 def test_cognates():

@@ -1,4 +1,5 @@
 import shlex
+import subprocess
 import sys
 
 import pytest
@@ -44,6 +45,11 @@ def test_every_method_puts_the_translation_first(run, method):
     ).json
     assert [figure["second"] for figure in figures] == ["near.txt", "far.txt"]
     assert figures[0]["similarity"] > figures[1]["similarity"]
+
+
+def test_only_methods_that_use_scikit_learn_import_it():
+    code = "import sys, dejalu.methods.cross_language.catalogue; print('sklearn' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 
 def test_evaluate_runs_what_it_has_files_for(run):

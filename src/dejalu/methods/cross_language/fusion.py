@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 
 from dejalu.arrays.kernels import Floats
 from dejalu.errors import DejaluError
@@ -32,6 +30,8 @@ class Fusion(Formula):
     def fit(cls, parallel: Pairs, train: Callable[[Pairs], Mapping[str, Similarity]]) -> "Fusion":
         """`train` makes the members. It is not shown the opening pairs, on which they are weighed:
         a member would look too good on what it had learned from."""
+        from sklearn.linear_model import LogisticRegression
+
         parallel = list(dict.fromkeys(filled(parallel)))
         if len(parallel) < _FEWEST_PAIRS:
             raise DejaluError(
@@ -47,6 +47,8 @@ class Fusion(Formula):
         return cls(members, weights, float(regression.intercept_[0]))
 
     def figures(self, texts: Sequence[str], others: Sequence[str], pairing: Pairing) -> Floats:
+        from scipy.special import expit
+
         # In double precision, since single would round every good pair to one.
         return np.asarray(expit(self.log_odds(texts, others, pairing), dtype=np.float64))
 

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import hstack
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
 from dejalu.arrays.kernels import Floats
 from dejalu.methods.cross_language.collection import Collection
@@ -21,6 +19,8 @@ class LatentSemantics(Formula):
     places in one space. A text is the sum of its words there; the figure is the cosine."""
 
     def __init__(self, documents: Pairs) -> None:
+        from sklearn.utils.extmath import randomized_svd
+
         self._first, self._second = map(Collection, sides(filled(documents)))
         joined = hstack([self._first.documents, self._second.documents], format="csr")
         rank = min(_DIMENSIONS, *joined.shape)
@@ -29,6 +29,8 @@ class LatentSemantics(Formula):
         self._first_places, self._second_places = np.split(places, [self._first.documents.shape[1]])
 
     def figures(self, texts: Sequence[str], others: Sequence[str], pairing: Pairing) -> Floats:
+        from sklearn.preprocessing import normalize
+
         own = self._first.vectors(texts) @ self._first_places
         other = self._second.vectors(others) @ self._second_places
         return pairing.dot(normalize(own), normalize(other))

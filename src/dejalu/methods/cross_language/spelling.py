@@ -2,22 +2,27 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.feature_extraction import FeatureHasher
 
 from dejalu.methods.pairing import Rows
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
-# Features are hashed, so that those which no earlier text had still have a column.
-_HASHER = FeatureHasher(1 << 20, input_type="string", dtype=np.float32, alternate_sign=False)
+_COLUMNS = 1 << 20
 
 
-def count_features(texts: Sequence[str], features: Callable[[str], Iterable[str]]) -> Rows:
-    """`features` is given each text in lower case and without accents."""
-    plain = (_ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())) for text in texts)
+def plain(text: str) -> str:
+    """In lower case and without accents."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
     # The hasher takes only what UTF-8 can hold, which a command's arguments need not be.
-    valid = (text.encode(errors="replace").decode() for text in plain)
-    return csr_array(_HASHER.transform(map(features, valid)))
+    return bare.encode(errors="replace").decode()
+
+
+def hashed(features: Iterable[Iterable[str]]) -> Rows:
+    """Counts of each list. Hashed, so that what no earlier text had still has a column."""
+    from sklearn.feature_extraction import FeatureHasher
+
+    hasher = FeatureHasher(_COLUMNS, input_type="string", dtype=np.float32, alternate_sign=False)
+    return csr_array(hasher.transform(features))
