@@ -12,10 +12,18 @@ from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components
 
 from dejalu.arrays.boxes import BOX
+from dejalu.methods.palkovskii import evidence as gathering
 from dejalu.methods.palkovskii.analysis import analyse
 from dejalu.methods.palkovskii.ellipses import Ellipse, clusters
 from dejalu.methods.palkovskii.evidence import Evidence
-from dejalu.methods.palkovskii.ngrams import MOST_REPEATS, POINT, Kind, NGrams, shared
+from dejalu.methods.palkovskii.ngrams import (
+    MOST_REPEATS,
+    POINT,
+    Kind,
+    NGrams,
+    _stable_order,
+    shared,
+)
 from dejalu.methods.palkovskii.parameters import Preset
 from dejalu.methods.palkovskii.shapes import shapes
 from tests.samples import prose
@@ -172,3 +180,17 @@ def test_similar_sentences_make_a_cluster_without_ngrams():
     evidence = evidence_of(f"{SECOND}\n\n{FIRST}", FIRST)
     assert analyse(evidence, preset).boxes[["start", "end"]].tolist() == [(60, 120)]
     assert len(analyse(evidence, replace(preset, least_cosine=1)).boxes) == 0
+
+
+@pytest.mark.parametrize("count", [0, 1, 5000])
+def test_equal_hashes_keep_their_order(count):
+    rng = np.random.default_rng(0)
+    hashes = rng.choice(rng.integers(-(2**63), 2**63 - 1, 50), count)
+    assert _stable_order(hashes).tolist() == np.argsort(hashes, kind="stable").tolist()
+
+
+def test_the_ngrams_kept_are_of_the_most_used_sources_that_fit(monkeypatch):
+    sources, sizes = np.array([0, 1, 1, 3, 3, 3]), np.array([1, 60, 1, 50])
+    assert gathering._most_used(sources, sizes) == {1, 3}
+    monkeypatch.setattr(gathering, "_KEPT_WORDS", 100)
+    assert gathering._most_used(sources, sizes) == {3}

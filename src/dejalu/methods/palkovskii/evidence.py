@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
@@ -10,12 +10,13 @@ from dejalu.annotation import Annotation, Pair
 from dejalu.arrays.boxes import BOX, NO_BOXES, lengths, source_lengths
 from dejalu.arrays.kernels import Ints, Table, joined
 from dejalu.arrays.parallel import batches, run_batches
-from dejalu.methods.palkovskii.ngrams import POINT, ngrams, shared
+from dejalu.methods.palkovskii.ngrams import POINT, NGrams, ngrams, shared
 from dejalu.methods.palkovskii.tokens import Tokens
 from dejalu.methods.palkovskii.vectors import similar_sentences
 from dejalu.progress import Progress, silent
 
 _BATCH_WORDS = 200_000
+_KEPT_WORDS = 200_000  # of sources whose n-grams stay in memory, at some 250 bytes a word
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,14 @@ class Evidence:
         whole["start"], whole["end"] = bounds[own], bounds[own + 1]
         whole["source_start"], whole["source_end"] = bounds[other], bounds[other + 1]
 
+        kept, kept_ngrams = _most_used(other, np.diff(bounds)), cache(partial(ngrams, tokens))
+
         def gather(batch: slice) -> tuple[list[Table], Table]:
-            ngrams_of = lru_cache(2)(partial(ngrams, tokens))
+            recent_ngrams = lru_cache(2)(partial(ngrams, tokens))
+
+            def ngrams_of(text: int) -> NGrams:
+                return kept_ngrams(text) if text in kept else recent_ngrams(text)
+
             points = [
                 shared(pair, ngrams_of(own[pair]), ngrams_of(other[pair]))
                 for pair in range(batch.start, batch.stop)
@@ -81,3 +88,10 @@ class Evidence:
             Annotation(self.names[pair][0], start, end, self.names[pair][1], *source_span)
             for pair, start, end, *source_span in zip(*columns, strict=True)
         ]
+
+
+def _most_used(texts: Ints, sizes: Ints) -> set[int]:
+    """Of the texts that come more than once, the commonest that fit in `_KEPT_WORDS`."""
+    uses = np.bincount(texts)
+    order = np.argsort(-uses, kind="stable")
+    return set(order[(uses[order] > 1) & (np.cumsum(sizes[order]) <= _KEPT_WORDS)].tolist())

@@ -59,8 +59,17 @@ class NGrams(NamedTuple):
 def ngrams(tokens: Tokens, text: int) -> NGrams:
     """All the n-grams of one text, by hash."""
     columns = [np.concatenate(column) for column in zip(*_generate(tokens, text), strict=True)]
-    order = np.argsort(columns[0], kind="stable")
+    order = _stable_order(columns[0])
     return NGrams(*(column[order] for column in columns))
+
+
+def _stable_order(hashes: Ints) -> Ints:
+    """NumPy's stable sort is slower than two of its vectorised ones. The second breaks the ties."""
+    order = np.argsort(hashes)
+    ordered = hashes[order]
+    order[1:] += np.cumsum(ordered[1:] != ordered[:-1]) << 32
+    order.sort()
+    return order & 0xFFFFFFFF
 
 
 def _generate(tokens: Tokens, text: int) -> Iterator[NGrams]:
