@@ -33,9 +33,9 @@ def commonness(texts: Texts) -> np.ndarray:
 
 def _find(forms: Ints, texts: Texts) -> tuple[Ints, Mask]:
     """Each word's place among sorted forms, and whether it is really there."""
-    wanted = texts.column("form")
+    wanted, numbers = texts.forms
     at = np.minimum(np.searchsorted(forms, wanted), len(forms) - 1)
-    return at, forms[at] == wanted
+    return at[numbers], (forms[at] == wanted)[numbers]
 
 
 @cache

@@ -44,6 +44,11 @@ class Texts:
         return np.asarray(self._words.table[name][:-1])
 
     @cached_property
+    def forms(self) -> tuple[Ints, Ints]:
+        """The distinct forms in order, and each word's number among them."""
+        return np.unique(self.column("form"), return_inverse=True)
+
+    @cached_property
     def initials(self) -> Ints:
         """The role of each word's first character."""
         return self.roles[self._starts[self.owners] + self.column("start")]
