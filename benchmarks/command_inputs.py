@@ -12,7 +12,7 @@ from dejalu.annotation import Annotation
 from dejalu.evaluation import pan
 
 DUMPS = ".jsonl", ".parquet", ".tar.gz", ".xml.bz2"
-_EACH = 10  # records of a dump, pairs to align and edits, for each essay
+_EACH = 10  # records of a dump, pairs to align, cases in a book and edits, for each essay
 _PARALLEL, _DICTIONARY = 500, 20_000  # lines
 
 
@@ -24,6 +24,7 @@ def write_inputs(folder: Path, size: int) -> None:
     for suffix in DUMPS:
         WRITERS[suffix](folder / f"dump{suffix}", records[::-1])
     _write_pairs(folder, essays, sources)
+    _write_book_cases(folder, _EACH * size)
     _write_translations(folder, essays)
     _write_edits(folder, others)
 
@@ -51,6 +52,15 @@ def _write_pairs(folder: Path, essays: list[Essay], sources: list[Essay]) -> Non
             (folder / "truth" / f"{pan.pair_name(pair)}.xml").write_bytes(xml)
             pairs.append(" ".join(pair))
     _write_lines(folder / "pairs", pairs)
+
+
+def _write_book_cases(folder: Path, count: int) -> None:
+    """Many cases in one pair of documents, each detected a little late."""
+    for name, feature, late in (("book-truth", pan.CASE, 0), ("book-run", pan.DETECTION, 50)):
+        starts = range(0, 500 * count, 500)
+        marked = (Annotation("a.txt", s + late, s + 300, "b.txt", s, s + 300) for s in starts)
+        (folder / name).mkdir()
+        (folder / name / "a-b.xml").write_bytes(pan.pair_xml("a.txt", marked, feature))
 
 
 def _write_translations(folder: Path, essays: list[Essay]) -> None:

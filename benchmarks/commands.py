@@ -48,6 +48,7 @@ COMMANDS = {
     "align": f"{_ALIGN} out",
     "align --method palkovskii": f"{_ALIGN} out --method palkovskii",
     "evaluate": "evaluate truth run",
+    "evaluate, of one book": "evaluate book-truth book-run",
     **{f"similarity {m}": f"similarity {m} {given} --json o.json" for m, given in _METHODS.items()},
     "vandalism score --fast": "vandalism score edits.jsonl --fast --csv o.csv",
     "vandalism score": "vandalism score few-edits.jsonl --csv o.csv",

@@ -26,6 +26,12 @@ def test_a_detection_must_overlap_on_both_sides(miss):
     assert evaluate([at(0, 9, 0, 9)], [miss]).macro.plagdet == 0
 
 
+def test_a_long_detection_reaches_past_the_short_ones_inside_it():
+    found = [at(0, 100, 0, 100), at(10, 20, 10, 20), at(30, 40, 30, 40), at(90, 95, 90, 95)]
+    result = evaluate([at(80, 90, 80, 90)], found).macro
+    assert (result.recall, result.granularity) == (1, 1)
+
+
 def test_finding_nothing_is_only_right_where_there_is_nothing():
     assert evaluate([], []).macro.plagdet == 1
     assert evaluate([at(0, 1, 0, 1)], []).macro.plagdet == 0

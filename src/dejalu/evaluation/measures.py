@@ -4,9 +4,12 @@ Potthast, Stein, Barrón-Cedeño and Rosso, "An Evaluation Framework for Plagiar
 """
 
 import math
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
+from operator import attrgetter
 from statistics import fmean
 
 from dejalu.annotation import Annotation
@@ -93,11 +96,20 @@ def _by_document(annotations: Iterable[Annotation]) -> dict[str, list[Annotation
 
 
 def _overlaps(wholes: Sequence[Annotation], others: Sequence[Annotation]) -> list[list[Annotation]]:
-    """For each of `wholes`, its intersections with `others`."""
+    """For each of `wholes`, its intersections with `others`, which are sorted."""
     by_document = _by_document(others)
+    reaches = {
+        document: list(accumulate((other.end for other in some), max))
+        for document, some in by_document.items()
+    }
+
+    def near(whole: Annotation) -> list[Annotation]:
+        some = by_document[whole.document]
+        first = bisect_right(reaches.get(whole.document, ()), whole.start)
+        return some[first : bisect_left(some, whole.end, key=attrgetter("start"))]
+
     return [
-        [part for other in by_document[whole.document] if (part := _intersection(whole, other))]
-        for whole in wholes
+        [part for other in near(whole) if (part := _intersection(whole, other))] for whole in wholes
     ]
 
 
