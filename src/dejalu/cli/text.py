@@ -37,11 +37,18 @@ def _stored(folder: Path, id: str | None) -> str:
 
 def _chosen(file: Path, id: str | None) -> "list[Document | Skipped]":
     from dejalu.reading.archives import Opener
-    from dejalu.reading.inputs import read_inputs, stream_inputs
-    from dejalu.reading.listing import list_files
+    from dejalu.reading.details import Metadata
+    from dejalu.reading.inputs import listed_files, read_inputs, stream_inputs
+    from dejalu.reading.items import finished, ids_of, read_items
 
-    listed = list_files([file], Opener()).values() if file.is_file() else []
-    if [bool(one.dump) for one in listed] == [True]:  # it may be far larger than memory
+    opener = Opener()
+    listed = [one for _, one in listed_files({"submission": file}, None, opener)]
+    dumps = [bool(one.dump) for one in listed]
+    if id and not any(dumps):  # the names settle the ids, so no other file need be parsed
+        ids = ids_of([(one.parts, one.depth) for one in listed])
+        items = read_items([listed[ids.index(id)]], opener) if id in ids else ()
+        return [finished(item, id, "submission", Metadata(None)) for _, item, _ in items]
+    if file.is_file() and dumps == [True]:  # it may be far larger than memory
         streamed = (one for one, _ in stream_inputs(file, "submission") if id in (None, one.id))
         return list(islice(streamed, 1 if id else 2))
     documents, skipped = read_inputs({"submission": file})
