@@ -18,6 +18,7 @@ _PARALLEL, _DICTIONARY = 500, 20_000  # lines
 
 def write_inputs(folder: Path, size: int) -> None:
     write_class(folder, "en", "txt", size)
+    write_class(folder / "pdf", "en", "pdf", size)
     essays, sources = texts("en", size)
     others = texts("en", _EACH * size, seed=1)[0]
     records = [(f"r{n}", "\n\n".join(e)) for n, e in enumerate([*sources, *others[len(sources) :]])]

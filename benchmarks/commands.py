@@ -38,7 +38,7 @@ COMMANDS = {
     "check --fast --clusters, of a dump": "check dump.jsonl class --fast --clusters o.jsonl",
     "check --fast --style": "check class sources --fast --style",
     "text": "text class/c0.txt",
-    "text --id, of a folder": "text class --id c0.txt",
+    "text --id, of a folder of PDFs": "text pdf/class --id c0.pdf",
     "text --id, the last of a dump": "text dump.jsonl --id r0",
     "library add --fast, of a dump": "library add shelf dump.jsonl --fast",
     "library list": "library list shelf",
@@ -55,15 +55,25 @@ COMMANDS = {
 }
 
 
+def _measure(command: str, folder: Path) -> tuple[float, float]:
+    """A run that did what only a first one does is repeated. Some kernels wait for large inputs."""
+    line = f"{speed.DEJALU} {command} 2> messages"
+    figures = speed.measure(line, folder)
+    messages = (folder / "messages").read_text(encoding="utf-8")
+    learnt_words = command == COMMANDS["align"]
+    if learnt_words or "Compiling" in messages or "Downloading" in messages:
+        if command.startswith("library add"):
+            shutil.rmtree(folder / "shelf")
+        return speed.measure(line, folder)
+    return figures
+
+
 def main_job(folder: Path) -> None:
-    write_inputs(folder, SIZES[0])
-    for command in COMMANDS.values():  # so that nothing timed is compiled or downloaded
-        speed.measure(f"{speed.DEJALU} {command}", folder)
     runs: dict[str, list[tuple[float, float]]] = {name: [] for name in COMMANDS}
     for size in SIZES:
         write_inputs(folder, size)
         for name, command in COMMANDS.items():
-            runs[name].append(speed.measure(f"{speed.DEJALU} {command}", folder))
+            runs[name].append(_measure(command, folder))
     shutil.rmtree(folder)
     show(
         "By command, in seconds",
