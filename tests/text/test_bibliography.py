@@ -135,3 +135,18 @@ def test_spans_lie_in_order_inside_any_text(text):
     spans = find_bibliography(text, Content(text, pages=(0,)))
     edges = [edge for span in spans for edge in span]
     assert edges == sorted(set(edges)) and all(0 <= edge <= len(text) for edge in edges)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Journal of Mud, 38(2), 101-119.",
+        "Journal of Mud, 38, 101–119. https://doi.org/10.0000/mud.38",
+        "Marsh University Press.",
+    ],
+)
+def test_a_title_may_read_like_a_sentence(source):
+    start = "References\n\nAsh, A., & Elm, B. (2001)."
+    listing = f"{start} What we know and what we do not know about peat. {source}"
+    assert found(f"{HONEST}\n\n{listing}") == [listing]
+    assert found(f"{HONEST}\n\n{start} {' '.join(SENTENCES)} {source}") == []

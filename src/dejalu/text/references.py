@@ -68,6 +68,8 @@ _CLAUSE_WORDS = frozenset(
 )
 _CLAUSE_WEIGHT = 2
 _MOST_CLAUSE_WORDS = 2
+_PUBLISHED_AT_END = re.compile(r"(?:[\d)][,:] ?\d+[–-]\d+| Press)\.?\s*(?:\S*doi\S+\s*)?$")
+_LONGEST_PLAIN_ENTRY = 45  # words
 
 
 def items(text: str, start: int, end: int) -> Iterator[tuple[Span, bool]]:
@@ -157,16 +159,20 @@ def has_clause(item: str) -> bool:
 
 def _is_dense(item: str, least: float) -> bool:
     words = item.split()
+    # Between authors and a journal's pages or a publisher, a sentence is the title.
+    short = len(words) <= _LONGEST_PLAIN_ENTRY
+    titled = short and _PUBLISHED_AT_END.search(item) and AUTHORS.match(item)
+    clauses = [not titled and word in _CLAUSE_WORDS for word in words]
     weights = [
         min(len(_MARK.findall(word)), 3)
         + any(map(str.isdigit, word))
         + word[0].isupper() / 2
-        - _CLAUSE_WEIGHT * (word in _CLAUSE_WORDS)
-        for word in words
+        - _CLAUSE_WEIGHT * clause
+        for word, clause in zip(words, clauses, strict=True)
     ]
     windows = [slice(at, at + _WINDOW) for at in range(0, max(len(words) - _WINDOW, 0) + 1, 5)]
     return sum(weights) >= least * len(words) and all(
         sum(weights[window]) >= least * 0.6 * len(weights[window])
-        and sum(word in _CLAUSE_WORDS for word in words[window]) <= _MOST_CLAUSE_WORDS
+        and sum(clauses[window]) <= _MOST_CLAUSE_WORDS
         for window in windows
     )
