@@ -143,6 +143,8 @@ def test_spans_lie_in_order_inside_any_text(text):
         "Journal of Mud, 38(2), 101-119.",
         "Journal of Mud, 38, 101–119. https://doi.org/10.0000/mud.38",
         "Marsh University Press.",
+        "Marsh.",
+        "Leeds: Reed and Sedge.",
     ],
 )
 def test_a_title_may_read_like_a_sentence(source):
@@ -150,3 +152,9 @@ def test_a_title_may_read_like_a_sentence(source):
     listing = f"{start} What we know and what we do not know about peat. {source}"
     assert found(f"{HONEST}\n\n{listing}") == [listing]
     assert found(f"{HONEST}\n\n{start} {' '.join(SENTENCES)} {source}") == []
+
+
+def test_prose_without_spaces_is_no_reference():
+    listing = "References\n\nAsh, A. 泥炭地的碳循环研究[J]. 湿地学报, 2015, 35(2): 101-119."
+    prose = "结论: 2015 年以来" + "泥炭地的水位不断下降，植物残体分解得越来越快。" * 4
+    assert found(f"{HONEST}\n\n{listing}\n\n{prose}") == [listing]

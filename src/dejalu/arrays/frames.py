@@ -22,6 +22,11 @@ def pair_keys(bounds: Ints, boxes: Table) -> Ints:
     return owners(bounds, boxes["start"]) * len(bounds) + owners(bounds, boxes["source_start"])
 
 
+def first_owners(bounds: Ints, keys: Ints) -> Ints:
+    """The text on the first side of each of these `pair_keys`."""
+    return keys // len(bounds)
+
+
 @dataclass(frozen=True)
 class Frame:
     outer: Ints  # the bounds of all the texts

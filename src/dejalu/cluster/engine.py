@@ -30,6 +30,7 @@ Column = Sequence[Future | Delayed]
 Inbox = Mapping[int, Any]  # messages, by sender and in that order
 Outbox = Mapping[int, Any]  # by receiver
 
+_COLLECTING = gc.isenabled()  # asked once, since a task on another thread may have paused it
 _PATIENCE = 20  # tenths of a second
 
 
@@ -54,12 +55,11 @@ def _in_a_worker(work: Callable[..., object], *arguments: object) -> object:
 @contextmanager
 def _without_collecting() -> Iterator[None]:
     """A shard's many objects would have Python trace all of the worker's, again and again."""
-    collecting = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
-        if collecting:
+        if _COLLECTING:
             gc.enable()
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from distributed import Future
 
 from dejalu.arrays.boxes import NO_BOXES, lengths, where
-from dejalu.arrays.frames import FIRST_SIDE, Frame, pair_keys
+from dejalu.arrays.frames import FIRST_SIDE, Frame, first_owners, pair_keys
 from dejalu.arrays.kernels import Ints, Table, joined
 from dejalu.cluster.engine import Column, Inbox, Outbox
 from dejalu.cluster.run import Run
@@ -63,7 +63,7 @@ def _failures(in_class: bool, plan: Plan, shard: Shard, inbox: Inbox) -> Outbox:
         return [prepared.text for prepared in sources], words_of(sources)
 
     failed = failures(excerpts, regions, plan.bounds, fetch, model_for(shipped_model(), in_class))
-    return dealt(failed, plan.shard_of[failed // len(plan.bounds)])
+    return dealt(failed, plan.shard_of[first_owners(plan.bounds, failed)])
 
 
 def _without(plan: Plan, searched: tuple[Table, Table, Ints], inbox: Inbox) -> Table:

@@ -68,7 +68,12 @@ _CLAUSE_WORDS = frozenset(
 )
 _CLAUSE_WEIGHT = 2
 _MOST_CLAUSE_WORDS = 2
-_PUBLISHED_AT_END = re.compile(r"(?:[\d)][,:] ?\d+[–-]\d+| Press)\.?\s*(?:\S*doi\S+\s*)?$")
+_PUBLISHER = r"[.?”](?: (?:(?:and|of|&) )?[A-Z][\w'’-]+[,:]?){1,7}(?: \d{4})?"
+_PUBLISHED_AT_END = re.compile(
+    rf"(?:[\d)][,:] ?\d+[–-]\d+| Press|{_PUBLISHER})\.?\s*(?:\S*doi\S+\s*)?$"
+)
+# In a script without spaces, from Thai to Han, a few characters stand for a word.
+_UNSPACED_WORD = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3000-\u9fff]{4}")
 _LONGEST_PLAIN_ENTRY = 45  # words
 
 
@@ -158,7 +163,7 @@ def has_clause(item: str) -> bool:
 
 
 def _is_dense(item: str, least: float) -> bool:
-    words = item.split()
+    words = _UNSPACED_WORD.sub(r"\g<0> ", item).split()
     # Between authors and a journal's pages or a publisher, a sentence is the title.
     short = len(words) <= _LONGEST_PLAIN_ENTRY
     titled = short and _PUBLISHED_AT_END.search(item) and AUTHORS.match(item)
