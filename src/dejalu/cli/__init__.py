@@ -89,7 +89,7 @@ def main() -> None:
     # Importing Numba makes a great many objects that live to the end. Tracing them is lost time.
     gc.set_threshold(200_000)
     # Or OpenBLAS's idle threads spin for a tenth of a second, on the cores that we need.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")  # as a power of two, in cycles
     reuse_freed_memory()
     shell.write_utf8()
     outcome = run(shell.expanded(sys.argv[1:]) if os.name == "nt" else sys.argv[1:])
