@@ -1,9 +1,11 @@
+from types import SimpleNamespace
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
 from dejalu.arrays.kernels import collect
-from dejalu.cluster.fingerprints import _find_sought, _shortened, _width
+from dejalu.cluster.fingerprints import _Answer, _find_sought, _posting, _shortened, _width
 
 _prints = st.integers(0, 40)
 
@@ -28,3 +30,11 @@ def test_all_that_is_sought_is_found_but_the_seekers_own_place(sought, postings,
 def test_shortening_keeps_the_order_within_a_range(prints, ranges):
     prints = np.array([p for p in prints if p // _width(ranges) == prints[0] // _width(ranges)])
     assert (np.diff(_shortened(prints, ranges).astype(np.int64)) >= 0).all()
+
+
+@given(st.lists(st.tuples(_prints, st.integers(0, 2**32 - 1))).map(sorted))
+def test_an_answer_gives_back_its_postings(rows):
+    plan = SimpleNamespace(bounds=[0, 2**32 - 1])
+    answer = _Answer.of(np.array(rows, _posting(plan)))
+    assert answer.postings(plan).tolist() == rows
+    assert answer.fingerprints.tolist() == sorted({print for print, _ in rows})

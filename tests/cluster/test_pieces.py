@@ -12,6 +12,9 @@ from upath import UPath
 
 from dejalu import DejaluError
 from dejalu.cluster import loading, pieces
+from dejalu.cluster.loading import _summary
+from dejalu.cluster.pieces import Read
+from dejalu.document import Content
 from dejalu.errors import UnreadableError
 from dejalu.reading import limits, zips
 from dejalu.reading.archives import Opener
@@ -82,3 +85,8 @@ def test_a_file_too_large_for_one_worker_is_refused(write, monkeypatch):
     monkeypatch.setattr(pieces, "_MOST_TEXT", 100)
     with pytest.raises(DejaluError, match="Split it"):
         in_pieces(listed(write("s.jsonl", json.dumps({"text": "moss " * 30}))))
+
+
+def test_chinese_text_fills_a_shard_sooner():
+    summary = _summary(set(), Read([(0, Content("peat")), (1, Content("泥炭湿地"))]))
+    assert summary.size == 4 + 12

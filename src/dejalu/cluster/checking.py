@@ -112,7 +112,7 @@ def _started(engine: Engine, request: Request) -> tuple[Run, str, Coverage, Rost
     table = Metadata(Path(request.metadata) if request.metadata else None)
     named = {role: named_texts(some) for role, some in inputs.items()}
     files = listed_files(inputs, request.metadata, Opener())
-    size = loading.SHARD_CHARACTERS // (_MEANING_WEIGHT if settings.model else 1)
+    size = loading.SHARD_BYTES // (_MEANING_WEIGHT if settings.model else 1)
     loaded = loading.load_shards(engine, named, files, table, size)
     require_named(settings, settings.patterns_naming([*loaded.documents, *loaded.skipped]), None)
     roster = Roster(loaded.documents, settings)

@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 from distributed import Future
+from numpy.typing import NDArray
 
 from dejalu.arrays.boxes import NO_BOXES
 from dejalu.arrays.frames import FIRST_SIDE
 from dejalu.arrays.kernels import Ints, Mask, Table, collect, joined, kernel
+from dejalu.arrays.parallel import batches
 from dejalu.cluster.engine import Inbox, Outbox
 from dejalu.cluster.run import Run
 from dejalu.cluster.shards import Plan, Shard
@@ -28,6 +30,7 @@ from dejalu.wording.index import POSITION_MASK, build_index, index_of
 from dejalu.wording.schemes import SCHEMES
 
 _ROW = np.dtype(np.int64)
+_BATCH_WORDS = 100_000
 _LAST_FINGERPRINT = (1 << 63) - 1
 
 
@@ -36,6 +39,27 @@ class _Offer(NamedTuple):
 
     postings: Table
     sought: Ints  # shortened, in order; twice if the shard seeks it more than once
+
+
+class _Answer(NamedTuple):
+    """Postings in order of fingerprint, with each fingerprint once."""
+
+    fingerprints: Ints
+    changes: NDArray[np.uint8]  # a bit for each posting
+    positions: Ints
+
+    @classmethod
+    def of(cls, postings: Table) -> "_Answer":
+        changes = np.diff(postings["fingerprint"], prepend=-1) > 0
+        fingerprints = postings["fingerprint"][changes]
+        return cls(fingerprints, np.packbits(changes), postings["position"].copy())
+
+    def postings(self, plan: Plan) -> Table:
+        postings = np.empty(len(self.positions), _posting(plan))
+        changes = np.unpackbits(self.changes, count=len(postings))
+        postings["fingerprint"] = self.fingerprints[changes.cumsum(dtype=np.int64) - 1]
+        postings["position"] = self.positions
+        return postings
 
 
 def find_leads(run: Run, in_class: bool) -> list[Future]:
@@ -60,14 +84,22 @@ def _offer(in_class: bool, ranges: int, plan: Plan, shard: Shard) -> Outbox:
         postings["fingerprint"] = index.fingerprints()
         postings["position"] = frame.outer_positions(index.postings & POSITION_MASK)
         postings = postings.take(_uncrowded(plan, postings, in_class, telling))
-        sought = np.sort(scheme.probes(words, submissions)["fingerprint"])
-        sought = np.append(sought[:2], sought[2:][sought[2:] != sought[:-2]])
+        sought = _sought(scheme, words, submissions)
         parts = (
             np.split(postings, postings["fingerprint"].searchsorted(edges)),
             np.split(_shortened(sought, ranges), sought.searchsorted(edges)),
         )
         offers.append(list(map(_Offer, *parts)))
     return dict(enumerate(zip(*offers, strict=True)))
+
+
+def _sought(scheme: Scheme, words: Words, texts: range) -> Ints:
+    parts = batches(np.diff(words.bounds[: texts.stop + 1]), _BATCH_WORDS)
+    sought: Ints = np.concatenate(
+        [scheme.probes(words, texts[part])["fingerprint"].copy() for part in parts]
+    )
+    sought.sort()
+    return sought[np.append(np.ones(len(sought[:2]), bool), sought[2:] != sought[:-2])]
 
 
 def _posting(plan: Plan) -> np.dtype[np.void]:
@@ -108,7 +140,7 @@ def _uncrowded(
 
 def _answer(in_class: bool, plan: Plan, inbox: Inbox) -> Outbox:
     """For each shard that asked, the postings of each scheme that it seeks."""
-    answers: dict[int, list[Table]] = {sender: [] for sender in inbox}
+    answers: dict[int, list[_Answer]] = {sender: [] for sender in inbox}
     for offers in zip(*inbox.values(), strict=True):
         postings = joined(*(offer.postings for offer in offers))
         senders = np.repeat(list(inbox), [len(offer.postings) for offer in offers])
@@ -118,7 +150,7 @@ def _answer(in_class: bool, plan: Plan, inbox: Inbox) -> Outbox:
         for sender, (_, sought) in zip(inbox, offers, strict=True):
             seeker = sender if in_class else -1
             rows = collect(_ROW, len(sought), _find_sought, sought, prints, senders, seeker)
-            answers[sender].append(postings.take(rows))
+            answers[sender].append(_Answer.of(postings.take(rows)))
     return answers
 
 
@@ -150,7 +182,7 @@ def _clusters(in_class: bool, plan: Plan, shard: Shard, inbox: Inbox) -> tuple[T
     own = plan.of_side(shard, submissions=True)
     words, found = words_of(own.unpacked()), [NO_BOXES]
     for scheme, answers in zip(SCHEMES, zip(*inbox.values(), strict=True), strict=True):
-        if len(postings := joined(*answers)):
+        if len(postings := joined(*(answer.postings(plan) for answer in answers))):
             found.append(_search(in_class, plan, own.numbers, words, scheme, postings))
     frame = plan.frame(own)
     return with_trials(

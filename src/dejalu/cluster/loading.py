@@ -14,7 +14,7 @@ from dejalu.arrays.kernels import Ints
 from dejalu.checking import require_usable
 from dejalu.cluster.engine import Engine, Inbox, Outbox, frozen
 from dejalu.cluster.pieces import Part, Piece, Read, content_of, cut, read_piece, without_text
-from dejalu.cluster.shards import Shard, packed
+from dejalu.cluster.shards import Shard, pack
 from dejalu.document import Content, Document, Role, Skipped
 from dejalu.preparation.preparing import in_turn, prepare_each
 from dejalu.reading.archives import Opener
@@ -26,7 +26,7 @@ from dejalu.reading.listing import File
 from dejalu.reading.loading import why_it_ends
 from dejalu.reading.records import Break, Record
 
-SHARD_CHARACTERS = 16_000_000
+SHARD_BYTES = 16_000_000  # of UTF-8, since in some scripts each character is a word
 _FEWEST_SHARDS = 6
 _NAMED_AT_ONCE = 1000
 
@@ -36,7 +36,7 @@ _Prepared = tuple[Ints, list[bytes], Ints, dict[int, Skipped]]
 
 class _Summary(NamedTuple):
     read: Read
-    characters: int
+    size: int
     checksum: int
 
 
@@ -57,13 +57,13 @@ def load_shards(
     named: Mapping[Role, Sequence[Item]],
     files: Sequence[tuple[Role, File]],
     table: Metadata,
-    shard_characters: int,
+    shard_bytes: int,
 ) -> Loaded:
     pieces = cut([file for _, file in files], Opener())
     read = engine.each("Reading", frozen(read_piece), engine.put(pieces))
     kept = {number for number, (role, _) in enumerate(files) if role == "template"}
     summaries = engine.gather("Listing", partial(_summary, kept), read)
-    size = sum(summary.characters for summary in summaries)
+    size = sum(summary.size for summary in summaries)
 
     items: dict[Role, list[Item]] = {role: list(texts) for role, texts in named.items()}
     places: dict[Role, list[Place | None]] = {role: [] for role in named}
@@ -72,7 +72,7 @@ def load_shards(
             some = texts[at : at + _NAMED_AT_ONCE]
             places[role] += ((len(read), number) for number in range(len(some)))
             read += engine.put([Read([(0, text.content) for text in some])])
-            size += sum(text.size for text in some)
+            size += sum(len(_encoded(t.content)) for t in some if isinstance(t.content, Content))
     for number, part, place in sorted(_parts(pieces, summaries), key=lambda found: found[0]):
         role, file = files[number]
         items[role].append(item_of(file, part))
@@ -85,7 +85,7 @@ def load_shards(
     placed = [(f, p) for f, p in zip(every, every_place, strict=True) if isinstance(f, Document)]
     templates = [document for document, _ in placed if document.role == "template"]
     placed = sorted((p for p in placed if p[0].role != "template"), key=lambda p: in_turn(p[0]))
-    count = max(size // shard_characters + 1, _FEWEST_SHARDS)
+    count = max(size // shard_bytes + 1, _FEWEST_SHARDS)
     # By hash, since the first ids are those that every common phrase leads to.
     shard_of = np.array([zlib.crc32(document.id.encode()) % count for document, _ in placed], int)
     orders: list[list[tuple[int, int, int, Document]]] = [[] for _ in read]
@@ -119,10 +119,14 @@ def _summary(kept: set[int], read: Read) -> _Summary:
     """The parts without their text, but for those of the `kept` files."""
     size = checksum = 0
     for content in filter(None, (content_of(part) for _, part in read.parts)):
-        size += len(content.text)
-        checksum = zlib.crc32(content.text.encode(errors="surrogatepass"), checksum)
+        encoded = _encoded(content)
+        size, checksum = size + len(encoded), zlib.crc32(encoded, checksum)
     parts = [(n, part if n in kept else without_text(part)) for n, part in read.parts]
     return _Summary(read._replace(parts=parts), size, checksum)
+
+
+def _encoded(content: Content) -> bytes:
+    return content.text.encode(errors="surrogatepass")
 
 
 def _parts(
@@ -163,7 +167,7 @@ def _deal(read: Read, orders: Sequence[tuple[int, int, int, Document]]) -> Outbo
 def _prepare(inbox: Inbox, templates: Sequence[Document]) -> _Prepared:
     documents = {turn: d for message in inbox.values() for turn, d in message.items()}
     turns, texts, words, too_short = prepare_each(documents, templates)
-    return turns, packed(texts), np.diff(words.bounds), too_short
+    return turns, list(map(pack, texts)), np.diff(words.bounds), too_short
 
 
 def _without_texts(prepared: _Prepared) -> _Prepared:

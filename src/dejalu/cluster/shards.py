@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import import_module
 from sys import getsizeof
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from dask.sizeof import sizeof
@@ -30,7 +30,7 @@ _LEVEL = 1
 
 class Shard(NamedTuple):
     """Dask keeps a shard and moves it about, and many tasks need only a few of its documents. So
-    each is `packed` by itself."""
+    each is packed by itself."""
 
     numbers: Ints  # in order
     documents: list[bytes]
@@ -41,13 +41,16 @@ class Shard(NamedTuple):
         return Shard(self.numbers[places], [self.documents[place] for place in places])
 
     def unpacked(self) -> list[Prepared]:
-        return [pickle.loads(_zstd.decompress(document)) for document in self.documents]
+        return list(map(unpack, self.documents))
 
 
-def packed(texts: Iterable[Prepared]) -> list[bytes]:
-    compressor = _zstd.ZstdCompressor(_LEVEL)
-    pickles = (pickle.dumps(text, pickle.HIGHEST_PROTOCOL) for text in texts)
-    return [compressor.compress(one, compressor.FLUSH_FRAME) for one in pickles]
+def pack(with_text: object) -> bytes:
+    packed: bytes = _zstd.compress(pickle.dumps(with_text, pickle.HIGHEST_PROTOCOL), _LEVEL)
+    return packed
+
+
+def unpack(packed: bytes) -> Any:
+    return pickle.loads(_zstd.decompress(packed))
 
 
 def together(shards: Iterable[Shard]) -> Shard:

@@ -10,7 +10,7 @@ from dejalu.arrays.frames import FIRST_SIDE, Frame, first_owners, pair_keys
 from dejalu.arrays.kernels import Ints, Table, joined
 from dejalu.cluster.engine import Column, Inbox, Outbox
 from dejalu.cluster.run import Run
-from dejalu.cluster.shards import Plan, Shard, dealt, received
+from dejalu.cluster.shards import Plan, Shard, dealt, pack, received, unpack
 from dejalu.pipeline.comparing import model_for
 from dejalu.preparation.preparing import words_of
 from dejalu.text.words import Words
@@ -48,15 +48,16 @@ def _excerpts(plan: Plan, shard: Shard, searched: tuple[Table, Table, Ints]) -> 
     texts = [prepared.text for prepared in shard.unpacked()]
     rows = dealt(np.arange(len(regions)), plan.shard_of[plan.owners(regions["source_start"])])
     return {
-        receiver: (regions.take(some), excerpts_at(texts, places[some]))
+        receiver: pack((regions.take(some), excerpts_at(texts, places[some])))
         for receiver, some in rows.items()
     }
 
 
 def _failures(in_class: bool, plan: Plan, shard: Shard, inbox: Inbox) -> Outbox:
     """Each shard is told which of its pairs have failed."""
-    regions = joined(NO_BOXES, *(some for some, _ in inbox.values()))
-    excerpts = [excerpt for _, some in inbox.values() for excerpt in some]
+    messages = list(map(unpack, inbox.values()))
+    regions = joined(NO_BOXES, *(some for some, _ in messages))
+    excerpts = [excerpt for _, some in messages for excerpt in some]
 
     def fetch(numbers: Ints) -> tuple[list[str], Words]:
         sources = shard.only(numbers).unpacked()
