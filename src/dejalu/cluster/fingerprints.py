@@ -99,7 +99,9 @@ def _sought(scheme: Scheme, words: Words, texts: range) -> Ints:
         [scheme.probes(words, texts[part])["fingerprint"].copy() for part in parts]
     )
     sought.sort()
-    return sought[np.append(np.ones(len(sought[:2]), bool), sought[2:] != sought[:-2])]
+    kept = np.ones(len(sought), bool)
+    kept[2:] = sought[2:] != sought[:-2]
+    return sought[kept]
 
 
 def _posting(plan: Plan) -> np.dtype[np.void]:
