@@ -1,6 +1,6 @@
 """100 MB and 1 GB against themselves: on one machine, and on three workers of 2 GB each.
 
-Needs 16 GB of memory for the run on one machine, and 15 GB of disk.
+Needs 12 GB of memory for the run on one machine, and 15 GB of disk.
 """
 
 import json
