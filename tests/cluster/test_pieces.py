@@ -14,6 +14,7 @@ from dejalu import DejaluError
 from dejalu.cluster import loading, pieces
 from dejalu.cluster.loading import _summary
 from dejalu.cluster.pieces import Read
+from dejalu.cluster.shards import pack
 from dejalu.document import Content
 from dejalu.errors import UnreadableError
 from dejalu.reading import limits, zips
@@ -40,7 +41,7 @@ def listed(path):
 
 def in_pieces(files):
     cut = pieces.cut(files, Opener())
-    summaries = [loading._summary({0}, pieces.read_piece(piece)) for piece in cut]
+    summaries = [loading._summary({0}, loading._read(piece)) for piece in cut]
     return [item_of(files[number], part) for number, part, _ in loading._parts(cut, summaries)]
 
 
@@ -88,5 +89,5 @@ def test_a_file_too_large_for_one_worker_is_refused(write, monkeypatch):
 
 
 def test_chinese_text_fills_a_shard_sooner():
-    summary = _summary(set(), Read([(0, Content("peat")), (1, Content("泥炭湿地"))]))
+    summary = _summary(set(), pack(Read([(0, Content("peat")), (1, Content("泥炭湿地"))])))
     assert summary.size == 4 + 12

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 from uuid import uuid4
 from weakref import WeakSet
 
@@ -75,25 +75,7 @@ def _let_it_spill() -> None:
 
 def _opened(argument: object) -> object:
     """Messages stay packed until a task needs them, since a worker can then tell their size."""
-    if isinstance(argument, pd.DataFrame):
-        return _as_inbox(argument)
-    return pickle.loads(argument.pickled) if isinstance(argument, _Frozen) else argument
-
-
-class _Frozen(NamedTuple):
-    """Tasks are given the value itself."""
-
-    pickled: bytes
-
-
-def frozen(work: Callable[..., object]) -> Callable[..., object]:
-    """For results that hold much text. In one block they take less memory, and a worker moves them
-    to its disk and back at little cost."""
-    return partial(_freezing, work)
-
-
-def _freezing(work: Callable[..., object], *arguments: object) -> _Frozen:
-    return _Frozen(pickle.dumps(work(*arguments), pickle.HIGHEST_PROTOCOL))
+    return _as_inbox(argument) if isinstance(argument, pd.DataFrame) else argument
 
 
 class Engine:

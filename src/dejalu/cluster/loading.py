@@ -12,9 +12,9 @@ from distributed import Future
 
 from dejalu.arrays.kernels import Ints
 from dejalu.checking import require_usable
-from dejalu.cluster.engine import Engine, Inbox, Outbox, frozen
+from dejalu.cluster.engine import Engine, Inbox, Outbox
 from dejalu.cluster.pieces import Part, Piece, Read, content_of, cut, read_piece, without_text
-from dejalu.cluster.shards import Shard, pack
+from dejalu.cluster.shards import Shard, pack, unpack
 from dejalu.document import Content, Document, Role, Skipped
 from dejalu.preparation.preparing import in_turn, prepare_each
 from dejalu.reading.archives import Opener
@@ -60,7 +60,7 @@ def load_shards(
     shard_bytes: int,
 ) -> Loaded:
     pieces = cut([file for _, file in files], Opener())
-    read = engine.each("Reading", frozen(read_piece), engine.put(pieces))
+    read = engine.each("Reading", _read, engine.put(pieces))
     kept = {number for number, (role, _) in enumerate(files) if role == "template"}
     summaries = engine.gather("Listing", partial(_summary, kept), read)
     size = sum(summary.size for summary in summaries)
@@ -71,7 +71,7 @@ def load_shards(
         for at in range(0, len(texts), _NAMED_AT_ONCE):
             some = texts[at : at + _NAMED_AT_ONCE]
             places[role] += ((len(read), number) for number in range(len(some)))
-            read += engine.put([Read([(0, text.content) for text in some])])
+            read += engine.put([pack(Read([(0, text.content) for text in some]))])
             size += sum(len(_encoded(t.content)) for t in some if isinstance(t.content, Content))
     for number, part, place in sorted(_parts(pieces, summaries), key=lambda found: found[0]):
         role, file = files[number]
@@ -115,8 +115,13 @@ def load_shards(
     )
 
 
-def _summary(kept: set[int], read: Read) -> _Summary:
+def _read(piece: Piece) -> bytes:
+    return pack(read_piece(piece))
+
+
+def _summary(kept: set[int], packed: bytes) -> _Summary:
     """The parts without their text, but for those of the `kept` files."""
+    read: Read = unpack(packed)
     size = checksum = 0
     for content in filter(None, (content_of(part) for _, part in read.parts)):
         encoded = _encoded(content)
@@ -155,7 +160,8 @@ def _parts(
             yield number, reason, None
 
 
-def _deal(read: Read, orders: Sequence[tuple[int, int, int, Document]]) -> Outbox:
+def _deal(packed: bytes, orders: Sequence[tuple[int, int, int, Document]]) -> Outbox:
+    read: Read = unpack(packed)
     outbox: dict[int, dict[int, Document]] = defaultdict(dict)
     for part, turn, shard, document in orders:
         content = content_of(read.parts[part][1])
